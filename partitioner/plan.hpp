@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "partitioner/machine.hpp"
+#include "partitioner/schedule.hpp"
+
+namespace glinda {
+
+/// All host threads, with equal work each.
+Schedule plan_host(const CostProfile& profile, int threads);
+
+struct SplitRequest {
+  /// The accelerator's share of the work, if the user has pinned it.
+  std::optional<double> share;
+  /// The profile is a guess, and the call is to measure both it and the accelerator.
+  bool probing = false;
+};
+
+/// All host threads, and a last queue for the accelerator.
+Schedule plan_split(const CostProfile& profile, const Machine& machine, const SplitRequest& request);
+
+}  // namespace glinda

@@ -1,0 +1,118 @@
+#include "partitioner/selector.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace glinda {
+namespace {
+
+/// A rival must win by this much, so that noise does not change the plan.
+constexpr double winning_ratio = 0.98;
+/// Predictions are rough; a rival predicted to be slower than this is not worth a call.
+constexpr double plausible_ratio = 1.25;
+/// A change of the champion's time beyond this factor means a new workload.
+constexpr double drift_ratio = 1.5;
+constexpr double trial_budget = 0.005;
+constexpr int shortest_champion_stint = 8;
+constexpr int longest_champion_stint = 1024;
+
+}  // namespace
+
+Selector::Selector(Variant champion, std::vector<Candidate> known)
+    : candidates_(std::move(known)), champion_(champion), current_(champion) {
+  champion_seconds_ = measured(champion);
+}
+
+double Selector::measured(Variant variant) const {
+  const auto found = std::ranges::find(candidates_, variant, &Candidate::variant);
+  return found == candidates_.end() ? 0 : found->measured;
+}
+
+Candidate& Selector::candidate(Variant variant) {
+  const auto found = std::ranges::find(candidates_, variant, &Candidate::variant);
+  return found != candidates_.end() ? *found : candidates_.emplace_back(Candidate{variant});
+}
+
+bool Selector::record(double seconds) {
+  stint_.add(seconds);
+  elapsed_ += seconds;
+  if (stint_.count() >= stint_calls_) return true;
+  if (opening_) return false;
+  if (current_ != champion_) return stint_.count() >= 2 && stint_.typical() > drift_ratio * champion_seconds_;
+  // A loop that has turned much heavier must not sit out a stint that was sized for light calls.
+  return stint_.count() >= 4 && stint_.sum() > 2 * stint_calls_ * champion_seconds_;
+}
+
+void Selector::conclude() {
+  if (stint_.count() == 0) return;
+  const double seconds = stint_.typical();
+  stint_ = {};
+  opening_ = false;
+  if (current_ == champion_) {
+    const bool steady = seconds < drift_ratio * champion_seconds_;
+    champion_calls_ = steady ? std::min(2 * champion_calls_, longest_champion_stint) : 0;
+    champion_seconds_ = seconds;
+  } else if (seconds < winning_ratio * champion_seconds_) {
+    candidate(champion_).champion_then = seconds;
+    champion_ = current_;
+    champion_seconds_ = seconds;
+    champion_calls_ = 0;
+  }
+  Candidate& ran = candidate(current_);
+  ran.measured = seconds;
+  ran.champion_then = champion_seconds_;
+  ran.measured_at = elapsed_;
+}
+
+double Selector::estimate(const Candidate& candidate) const {
+  const bool fresh = candidate.measured > 0 && champion_seconds_ < drift_ratio * candidate.champion_then &&
+                     candidate.champion_then < drift_ratio * champion_seconds_;
+  if (fresh) return candidate.measured;
+  return candidate.predicted > 0 ? candidate.predicted : champion_seconds_;
+}
+
+int Selector::trial_calls(const Candidate& candidate) const {
+  // A variant's first call warms the caches. Later trials settle closer races, and short calls are noisier.
+  if (candidate.measured == 0) return 2;
+  return champion_seconds_ < 1e-3 ? 7 : 4;
+}
+
+bool Selector::deserves_trial(const Candidate& candidate) const {
+  if (candidate.variant == champion_ || candidate.predicted > plausible_ratio * champion_seconds_)
+    return false;
+  const double waited = elapsed_ - candidate.measured_at;
+  const double loss = estimate(candidate) - champion_seconds_;
+  if (candidate.measured == 0 || (waited > 0 && loss < -0.05 * champion_seconds_)) return true;
+  return 2 * std::max(loss, 0.05 * champion_seconds_) <= trial_budget * waited;
+}
+
+void Selector::begin_stint(std::span<const Forecast> forecasts) {
+  current_ = champion_;
+  stint_calls_ = champion_calls_ = std::max(champion_calls_, shortest_champion_stint);
+  double best = 0;
+  for (const Forecast& forecast : forecasts) {
+    Candidate& rival = candidate(forecast.variant);
+    rival.predicted = forecast.seconds;
+    if (!deserves_trial(rival) || (current_ != champion_ && estimate(rival) >= best)) continue;
+    best = estimate(rival);
+    current_ = rival.variant;
+    stint_calls_ = trial_calls(rival);
+  }
+}
+
+void Selector::adopt_best_forecast(std::span<const Forecast> forecasts) {
+  for (const Forecast& forecast : forecasts) candidate(forecast.variant).predicted = forecast.seconds;
+  const double predicted = candidate(champion_).predicted;
+  double best_ratio = 0.9;
+  for (const Forecast& forecast : forecasts) {
+    const Candidate& rival = candidate(forecast.variant);
+    // Like is compared with like, since a prediction leaves out whatever disturbed a measurement.
+    const bool both_ran = rival.measured > 0 && champion_seconds_ > 0;
+    const double ratio = both_ran ? estimate(rival) / champion_seconds_ : rival.predicted / predicted;
+    if (!(ratio > 0 && ratio < best_ratio)) continue;
+    best_ratio = ratio;
+    current_ = champion_ = forecast.variant;
+  }
+}
+
+}  // namespace glinda

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace glinda {
+
+/// Who runs a call's elements.
+enum class Mode : std::uint8_t {
+  /// All host threads, cut by cost, heaviest first, with stealing.
+  balanced,
+  /// All host threads, one equal block each, as Kokkos does by default.
+  blocks,
+  one_thread,
+  /// All host threads and the accelerator at once.
+  split,
+  device,
+  /// Kokkos's own host scheduler, with the form's parameters. For team loops.
+  kokkos,
+};
+
+inline constexpr std::array<std::string_view, 6> mode_names{"balanced", "blocks", "one-thread",
+                                                            "split",    "device", "kokkos"};
+
+constexpr std::string_view name(Mode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }
+constexpr bool uses_host(Mode mode) { return mode != Mode::device; }
+constexpr bool uses_device(Mode mode) { return mode == Mode::split || mode == Mode::device; }
+
+/// One way to run a loop. A form is one of the loop's own implementations, such as lanes or a tiling.
+struct Variant {
+  Mode mode = Mode::balanced;
+  std::uint8_t form = 0;
+  std::uint8_t device_form = 0;
+
+  bool operator==(const Variant&) const = default;
+};
+
+}  // namespace glinda

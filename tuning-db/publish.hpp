@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace glinda::db {
+
+/// Replaces the file by write, fsync and rename, which needs no lock and is atomic on NFS and Lustre too.
+/// Readers see the old file or the new one, whole. Throws std::system_error and leaves the old file as it
+/// was.
+void publish(const std::filesystem::path& file, std::string_view contents);
+
+}  // namespace glinda::db
