@@ -1,0 +1,169 @@
+#pragma once
+
+// Hands a job to the runtime. A job is a user's body with its domain, and has work(Worker&) for the host.
+// For anywhere() it also has device_forms, launch(DeviceLaunch) and, if a reduction, absorb().
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "glinda/detail/device_kernels.hpp"
+#include "glinda/detail/loop.hpp"
+#include "glinda/detail/range_domain.hpp"
+#include "glinda/detail/tile_domain.hpp"
+#include "glinda/partition.hpp"
+
+namespace glinda::detail {
+
+/// True if Glinda's own workers run the loop. Otherwise Kokkos schedules it.
+template <class Part>
+inline constexpr bool is_ours =
+    (is_range<typename Part::policy_type> ||
+     is_md_range<typename Part::policy_type>)&&(is_host<typename Part::execution_space> ||
+                                                (Part::is_anywhere &&
+                                                 is_gpu<typename Part::execution_space>));
+
+/// With a GPU, an anywhere() loop's data may need moving even when tuning is off.
+template <class Part>
+bool runs_plain(std::string_view label) {
+  return !tuning_enabled(label) && !(Part::is_anywhere && gpu_build);
+}
+
+/// A loop's identity is its functor and all about its policy that changes which variants it has.
+template <class Call, class Part, class Body>
+Site& site_for() {
+  using Policy = typename Part::policy_type;
+  using Kind = std::integer_sequence<bool, is_md_range<Policy>, is_team<Policy>, Part::has_hint,
+                                     Part::is_anywhere, Part::is_any_order>;
+  return site_of<Body, typename Policy::work_tag, Call, typename Part::execution_space, Kind>();
+}
+
+inline bool is_nested() { return inside_host_kernel() || inside_worker(); }
+
+template <class Part>
+auto domain_of(const Part& part) {
+  using Policy = typename Part::policy_type;
+  if constexpr (is_md_range<Policy>) {
+    return TileDomain<Policy>(part.policy);
+  } else {
+    return RangeDomain<typename Policy::member_type, Part::has_hint>(part.policy);
+  }
+}
+
+template <class Part>
+decltype(auto) host_instance(const Part& part) {
+  if constexpr (is_host<typename Part::execution_space>) {
+    return part.policy.space();
+  } else {
+    return Kokkos::DefaultHostExecutionSpace();
+  }
+}
+
+struct WorkerKernel {
+  FunctionRef<void(int)> worker;
+
+  void operator()(int index) const { worker(index); }
+};
+
+/// Starts workers on one instance. It does not depend on the body, and so is compiled once for all loops.
+template <class Space>
+struct WorkerLauncher {
+  const Space& instance;
+
+  void operator()(const std::string& name, int count, FunctionRef<void(int)> worker) const {
+    Kokkos::parallel_for(
+        name, Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(instance, 0, count).set_chunk_size(1),
+        WorkerKernel{worker});
+  }
+};
+
+template <class Part, class Body, class Job>
+class Offloaded final : public Offload {
+ public:
+  Offloaded(const Part& part, const Body& body, const Job& job) : part_(part), body_(body), job_(job) {
+    if constexpr (has_device_side) forms = job.device_forms();
+    first_index = static_cast<std::int64_t>(part.policy.begin());
+    if constexpr (requires { job.partial_bytes(); }) partial_bytes = job.partial_bytes();
+  }
+
+  void wait_for_earlier_work() const override {
+    if constexpr (gpu_build) {
+      if constexpr (is_gpu<typename Part::execution_space>)
+        fence(part_.policy.space(), "glinda: earlier work on the policy's instance");
+      fence(GpuSpace(), "glinda: earlier work on the default instance");
+    }
+  }
+
+  // The user's own body, because the job's copy holds no references that could be retained.
+  void declare_body(Binder& binder) const override { binder.copy(body_); }
+  void declare_hint(Binder& binder) const override { binder.copy(part_.hint); }
+  void bind_host(Binder& binder) override { on_host_.emplace(binder.copy(job_)); }
+  void bind_device(Binder& binder) override { on_device_.emplace(binder.copy(job_)); }
+  void launch([[maybe_unused]] const DeviceLaunch& launch) const override {
+    if constexpr (has_device_side) on_device_->launch(launch);
+  }
+
+  void absorb([[maybe_unused]] const std::byte* partials,
+              [[maybe_unused]] std::int64_t count) const override {
+    if constexpr (requires { job_.partial_bytes(); }) job_.absorb(partials, count);
+  }
+
+  void operator()(Worker& worker) const { (on_host_ ? *on_host_ : job_).work(worker); }
+
+ private:
+  /// A reproducible reduction runs on the host alone, but may still need its data fetched.
+  static constexpr bool has_device_side = requires { Job::device_forms(); };
+
+  const Part& part_;
+  const Body& body_;
+  const Job& job_;
+  std::optional<Job> on_host_;
+  std::optional<Job> on_device_;
+};
+
+/// What differs between the kinds of call.
+struct JobTraits {
+  Site& site;
+  std::string_view label;
+  /// In the job's own positions, of which each has `elements_per_position` elements.
+  std::int64_t size = 0;
+  std::span<const Form> forms;
+  std::int64_t elements_per_position = 1;
+  bool stepped = false;
+};
+
+template <class Part, class Body, class Job>
+void dispatch(const JobTraits& traits, const Part& part, [[maybe_unused]] const Body& body, const Job& job) {
+  const auto& instance = host_instance(part);
+  const WorkerLauncher<std::decay_t<decltype(instance)>> launcher{instance};
+  const auto work = [&job](Worker& worker) { job.work(worker); };
+  const bool nested = is_nested();
+  Loop loop{traits.site,  traits.label,
+            traits.size,  nested ? 1 : static_cast<int>(instance.concurrency()),
+            nested,       traits.stepped,
+            traits.forms, work,
+            launcher,     {}};
+  [[maybe_unused]] const auto costs = [&](std::int64_t begin, std::int64_t end, float* out) {
+    if constexpr (Part::has_hint) {
+      const auto cost = [&](std::int64_t i) { return static_cast<float>(part.hint(job.domain.index(i))); };
+      const std::int64_t each = traits.elements_per_position;
+      for (std::int64_t i = begin; each == 1 && i < end; ++i) out[i - begin] = cost(i);
+      for (std::int64_t i = begin; each > 1 && i < end; ++i) {
+        out[i - begin] = 0;
+        for (std::int64_t j = i * each; j < std::min((i + 1) * each, job.domain.size); ++j)
+          out[i - begin] += cost(j);
+      }
+    }
+  };
+  if constexpr (Part::has_hint) loop.costs = costs;
+  if constexpr (Part::is_anywhere) {
+    Offloaded<Part, Body, Job> offloaded(part, body, job);
+    loop.offload = &offloaded;
+    loop.work = offloaded;
+    run(loop);
+  } else {
+    run(loop);
+  }
+}
+
+}  // namespace glinda::detail

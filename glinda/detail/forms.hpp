@@ -1,0 +1,40 @@
+#pragma once
+
+// The forms that Glinda derives from a user's loop. The first of each list is where tuning starts.
+
+#include <array>
+
+#include "glinda/detail/loop.hpp"
+
+namespace glinda::detail {
+
+inline constexpr std::array range_forms{Form{"in-order"}};
+/// A wider window gives longer runs of equal cost, but spreads their memory accesses further.
+inline constexpr std::array hinted_range_forms{Form{"in-order"}, Form{"sorted", 1024},
+                                               Form{"sorted-wide", 8192}};
+inline constexpr std::array tile_forms{Form{"rows"}, Form{"square-tiles"}, Form{"given-tiles"}};
+inline constexpr std::array step_forms{Form{"lanes"}, Form{"scalar"}};
+inline constexpr std::array team_forms{Form{"as-written"}, Form{"dynamic"}, Form{"dynamic-1"}};
+
+/// For anywhere() loops. The last serves only loops with a cost hint.
+inline constexpr std::array device_forms{Form{"block-128", 0, 128}, Form{"block-32", 0, 32},
+                                         Form{"block-256", 0, 256}, Form{"sorted-warps", 1024, 128}};
+inline constexpr std::array device_step_forms{Form{"refill", 0, 128, Order::forward, true},
+                                              Form{"block-128", 0, 128}, Form{"block-32", 0, 32}};
+inline constexpr std::array device_reduce_forms{Form{"block-128", 0, 128}};
+
+/// For loops that stay on a GPU. The last serves only loops with a cost hint.
+inline constexpr std::array gpu_range_forms{Form{"as-written"},
+                                            Form{"block-32", 0, 32},
+                                            Form{"block-256", 0, 256},
+                                            Form{"reversed", 0, 128, Order::reversed},
+                                            Form{"interleaved", 0, 128, Order::interleaved},
+                                            Form{"sorted-warps", 1024, 128}};
+inline constexpr std::array gpu_tile_forms{Form{"as-written"}, Form{"rows"}, Form{"square-tiles"}};
+inline constexpr std::array gpu_bounded_forms{Form{"as-written"}, Form{"block-64", 0, 64}};
+
+inline constexpr std::array<std::span<const Form>, 9> all_forms{
+    hinted_range_forms, tile_forms,      step_forms,     team_forms,       device_forms,
+    device_step_forms,  gpu_range_forms, gpu_tile_forms, gpu_bounded_forms};
+
+}  // namespace glinda::detail

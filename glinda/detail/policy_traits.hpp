@@ -1,0 +1,84 @@
+#pragma once
+
+#include <string_view>
+#include <type_traits>
+
+#include "glinda/detail/kokkos_compat.hpp"
+
+namespace glinda::detail {
+
+template <class Policy>
+inline constexpr bool is_range = false;
+template <class... Properties>
+inline constexpr bool is_range<Kokkos::RangePolicy<Properties...>> = true;
+
+template <class Policy>
+inline constexpr bool is_md_range = false;
+template <class... Properties>
+inline constexpr bool is_md_range<Kokkos::MDRangePolicy<Properties...>> = true;
+
+template <class Policy>
+inline constexpr bool is_team = false;
+template <class... Properties>
+inline constexpr bool is_team<Kokkos::TeamPolicy<Properties...>> = true;
+
+template <class Value>
+concept Count = std::is_arithmetic_v<Value> || std::is_enum_v<Value>;
+
+template <class Value>
+concept Label = std::is_convertible_v<const Value&, std::string_view>;
+
+/// TeamThreadRange and its kin, which are used inside kernels, and told apart only by having no space.
+template <class Value>
+concept NestedRange = requires(const Value& range) {
+  typename Value::index_type;
+  range.end;
+}
+&&!requires { typename Value::execution_space; };
+
+/// What may follow the label in a call from host code.
+template <class Value>
+concept TopLevel = Count<Value> || requires {
+  typename Value::execution_space;
+};
+
+/// Where Kokkos runs a functor that is given a plain count.
+template <class Functor>
+auto* space_named_by() {
+  if constexpr (requires { typename Functor::execution_space; }) {
+    return static_cast<typename Functor::execution_space*>(nullptr);
+  } else if constexpr (requires { typename Functor::device_type; }) {
+    return static_cast<typename Functor::device_type::execution_space*>(nullptr);
+  } else {
+    return static_cast<Kokkos::DefaultExecutionSpace*>(nullptr);
+  }
+}
+
+/// `policy` itself, or the range for a count.
+template <class Functor, class Policy>
+decltype(auto) as_policy(const Policy& policy) {
+  if constexpr (Count<Policy>) {
+    using Range = Kokkos::RangePolicy<std::remove_pointer_t<decltype(space_named_by<Functor>())>>;
+    return Range(0, static_cast<typename Range::member_type>(policy > Policy{} ? policy : Policy{}));
+  } else {
+    return (policy);
+  }
+}
+
+/// `Policy` with another schedule and launch bounds. Kokkos converts between the two.
+template <template <class...> class Family, class Policy, class Schedule, class Bounds>
+using Retraited = Family<typename Policy::execution_space, Kokkos::IndexType<typename Policy::index_type>,
+                         Schedule, Bounds, typename Policy::work_item_property, typename Policy::work_tag>;
+
+/// Calls a body as Kokkos does, with its work tag first if it has one.
+template <class Tag, class Body, class... Args>
+KOKKOS_FORCEINLINE_FUNCTION void call(const Body& body, Args&&... args) {
+  if constexpr (std::is_void_v<Tag>) {
+    body(static_cast<Args&&>(args)...);
+  } else {
+    const Tag tag{};
+    body(tag, static_cast<Args&&>(args)...);
+  }
+}
+
+}  // namespace glinda::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "glinda/detail/forms.hpp"
+#include "glinda/detail/kokkos_compat.hpp"
+
+namespace glinda::detail {
+
+/// Maps positions, counted from 0, to the indices of a RangePolicy.
+template <class Index, bool hinted>
+struct RangeDomain {
+  static constexpr std::int64_t least_leaf = 16;
+  static constexpr std::span<const Form> forms =
+      hinted ? std::span<const Form>(hinted_range_forms) : range_forms;
+
+  Index first = 0;
+  std::int64_t size = 0;
+
+  template <class Policy>
+  explicit RangeDomain(const Policy& policy)
+      : first(policy.begin()),
+        size(policy.end() > policy.begin()
+                 ? static_cast<std::int64_t>(policy.end()) - static_cast<std::int64_t>(first)
+                 : 0) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION Index index(std::int64_t position) const {
+    return static_cast<Index>(static_cast<std::int64_t>(first) + position);
+  }
+
+  template <class Visit>
+  GLINDA_ALWAYS_INLINE void in_order(std::int64_t begin, std::int64_t end, const Visit& visit) const {
+    for (Index i = index(begin), last = index(end); i < last; ++i) visit(i);
+  }
+
+  /// Visits a claim in the order of the worker's form.
+  template <class Visit>
+  GLINDA_ALWAYS_INLINE void in_form(const Claim& claim, const Worker& worker, const Visit& visit) const {
+    if constexpr (hinted) {
+      if (const std::uint16_t* order = worker.order) {
+        const std::int64_t window_mask = -worker.window;
+        for (std::int64_t i = claim.begin, end = claim.end; i < end; ++i)
+          visit(index((i & window_mask) + order[i]));
+        return;
+      }
+    }
+    in_order(claim.begin, claim.end, visit);
+  }
+};
+
+}  // namespace glinda::detail

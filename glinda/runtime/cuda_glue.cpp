@@ -1,0 +1,162 @@
+#include "glinda/detail/kokkos_compat.hpp"
+
+#ifdef KOKKOS_ENABLE_CUDA
+
+#include <cuda_runtime.h>
+
+#include <stdexcept>
+
+#include "glinda/runtime/clock.hpp"
+#include "glinda/runtime/kokkos_glue.hpp"
+
+namespace glinda::detail {
+namespace {
+
+const Kokkos::Cuda& instance_at(const void* gpu) { return *static_cast<const Kokkos::Cuda*>(gpu); }
+
+void check(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Clears the error, or Kokkos's next launch would report it again.
+  const std::string cause = std::string(cudaGetErrorName(status)) + ": " + cudaGetErrorString(status);
+  // A fault inside a kernel leaves the context unusable, and every later call fails the same way.
+  if (cudaDeviceSynchronize() != cudaSuccess) throw DeviceLost(cause);
+  throw std::runtime_error(cause);
+}
+
+class CudaDevice final : public Device {
+ public:
+  CudaDevice() : ordinal_(Kokkos::Cuda().cuda_device()) {
+    select();
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, ordinal_));
+    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+    check(cudaEventCreateWithFlags(&drained_, cudaEventBlockingSync | cudaEventDisableTiming));
+    instance_.emplace(stream_);
+    traits_ = {.name = "cuda:" + std::to_string(ordinal_),
+               .model = properties.name,
+               .resident_threads =
+                   std::int64_t{properties.multiProcessorCount} * properties.maxThreadsPerMultiProcessor,
+               .memory_bytes = properties.totalGlobalMem,
+               .prior = {.launch_seconds = 10e-6,
+                         .throughput = static_cast<double>(properties.multiProcessorCount),
+                         .latency = 20,
+                         .seconds_per_byte = 1e-10},
+               .gpu = &*instance_};
+  }
+
+  ~CudaDevice() override {
+    instance_.reset();
+    cudaEventDestroy(drained_);
+    cudaStreamDestroy(stream_);
+  }
+
+  Buffer allocate(Memory memory, std::size_t bytes) override {
+    select();
+    void* data = nullptr;
+    const cudaError_t status =
+        memory == Memory::device ? cudaMalloc(&data, bytes) : cudaMallocHost(&data, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+      cudaGetLastError();
+      return {};
+    }
+    check(status);
+    return {static_cast<std::byte*>(data), [memory](std::byte* allocation) {
+              if (memory == Memory::device) {
+                cudaFree(allocation);
+              } else {
+                cudaFreeHost(allocation);
+              }
+            }};
+  }
+
+  void copy(std::byte* to, const std::byte* from, std::size_t bytes) override {
+    select();
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_));
+  }
+
+  void fill(std::byte* to, std::byte value, std::size_t bytes) override {
+    select();
+    check(cudaMemsetAsync(to, static_cast<int>(value), bytes, stream_));
+  }
+
+  void emulate(std::function<void()> /*kernel*/) override {
+    throw std::logic_error("a GPU cannot run host code");
+  }
+
+  /// Polls at first, because waking takes longer than a short kernel; then sleeps, to free the core.
+  void wait() override {
+    select();
+    check(cudaGetLastError());
+    check(cudaEventRecord(drained_, stream_));
+    const double deadline = now() + 200e-6;
+    cudaError_t status = cudaErrorNotReady;
+    while (status == cudaErrorNotReady && now() < deadline) status = cudaEventQuery(drained_);
+    check(status == cudaErrorNotReady ? cudaEventSynchronize(drained_) : status);
+  }
+
+ private:
+  /// The current device belongs to the calling thread, and that may be the feeder.
+  void select() const { check(cudaSetDevice(ordinal_)); }
+
+  int ordinal_;
+  cudaStream_t stream_ = nullptr;
+  cudaEvent_t drained_ = nullptr;
+  std::optional<Kokkos::Cuda> instance_;
+};
+
+/// A timing that fails is dropped: a fault in the user's kernel is for Kokkos to report, at the next fence.
+class EventTimer final : public GpuTimer {
+ public:
+  ~EventTimer() override { release(); }
+
+  void start(const void* gpu) override {
+    const Kokkos::Cuda& instance = instance_at(gpu);
+    // An event belongs to the device that was current when it was made.
+    if (instance.cuda_device() != ordinal_) {
+      release();
+      ordinal_ = instance.cuda_device();
+      check(cudaSetDevice(ordinal_));
+      check(cudaEventCreate(&start_));
+      check(cudaEventCreate(&stop_));
+    }
+    cudaEventRecord(start_, instance.cuda_stream());
+  }
+
+  void stop(const void* gpu) override { cudaEventRecord(stop_, instance_at(gpu).cuda_stream()); }
+
+  std::optional<double> poll() override {
+    float milliseconds = 0;
+    if (cudaEventQuery(stop_) != cudaSuccess ||
+        cudaEventElapsedTime(&milliseconds, start_, stop_) != cudaSuccess) {
+      return std::nullopt;
+    }
+    return 1e-3 * milliseconds;
+  }
+
+ private:
+  void release() {
+    if (ordinal_ < 0) return;
+    cudaEventDestroy(start_);
+    cudaEventDestroy(stop_);
+  }
+
+  int ordinal_ = -1;
+  cudaEvent_t start_ = nullptr;
+  cudaEvent_t stop_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_gpu() { return std::make_unique<CudaDevice>(); }
+
+std::unique_ptr<GpuTimer> make_gpu_timer() { return std::make_unique<EventTimer>(); }
+
+bool is_capturing(const void* gpu) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  return cudaStreamIsCapturing(instance_at(gpu).cuda_stream(), &status) != cudaSuccess ||
+         status != cudaStreamCaptureStatusNone;
+}
+
+}  // namespace glinda::detail
+
+#endif

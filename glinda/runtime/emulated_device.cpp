@@ -1,0 +1,69 @@
+#include <atomic>
+#include <chrono>
+#include <cstring>
+#include <new>
+#include <random>
+
+#include "glinda/runtime/device.hpp"
+#include "glinda/runtime/serial_queue.hpp"
+
+namespace glinda::detail {
+namespace {
+
+class EmulatedDevice final : public Device {
+ public:
+  explicit EmulatedDevice(const EmulationOptions& options) : pause_(0, options.delay_seconds) {
+    traits_ = {
+        .name = "emulated",
+        .model = "emulated",
+        // Enough for a reduction to need its second kernel.
+        .resident_threads = 512,
+        .memory_bytes = options.memory_bytes,
+        .prior = {.launch_seconds = 20e-6, .throughput = 1, .latency = 0.1, .seconds_per_byte = 2e-10}};
+  }
+
+  Buffer allocate(Memory memory, std::size_t bytes) override {
+    static constexpr std::align_val_t alignment{256};
+    const std::size_t counted = memory == Memory::device ? bytes : 0;
+    if (counted > traits_.memory_bytes - used_bytes_) return {};
+    auto* data = static_cast<std::byte*>(::operator new(bytes, alignment, std::nothrow));
+    if (data == nullptr) return {};
+    used_bytes_ += counted;
+    std::memset(data, static_cast<int>(poison), bytes);
+    return {data, [this, counted](std::byte* allocation) {
+              used_bytes_ -= counted;
+              ::operator delete(allocation, alignment);
+            }};
+  }
+
+  void copy(std::byte* to, const std::byte* from, std::size_t bytes) override {
+    emulate([=] { std::memcpy(to, from, bytes); });
+  }
+
+  void fill(std::byte* to, std::byte value, std::size_t bytes) override {
+    emulate([=] { std::memset(to, static_cast<int>(value), bytes); });
+  }
+
+  void emulate(std::function<void()> kernel) override {
+    if (pause_.max() > 0) {
+      queue_.post([this] { std::this_thread::sleep_for(std::chrono::duration<double>(pause_(random_))); });
+    }
+    queue_.post(std::move(kernel));
+  }
+
+  void wait() override { queue_.wait(); }
+
+ private:
+  std::atomic<std::size_t> used_bytes_ = 0;
+  std::minstd_rand random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): a failing test should fail again
+  std::uniform_real_distribution<double> pause_;
+  SerialQueue queue_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> make_emulated_device(const EmulationOptions& options) {
+  return std::make_unique<EmulatedDevice>(options);
+}
+
+}  // namespace glinda::detail

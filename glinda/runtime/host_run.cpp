@@ -1,0 +1,224 @@
+#include "glinda/runtime/host_run.hpp"
+
+#include <utility>
+
+#include "glinda/runtime/clock.hpp"
+#include "glinda/runtime/kokkos_glue.hpp"
+
+namespace glinda::detail {
+namespace {
+
+thread_local bool is_worker = false;
+
+class WorkerScope {
+ public:
+  WorkerScope() : was_worker_(std::exchange(is_worker, true)) {}
+  WorkerScope(const WorkerScope&) = delete;
+  WorkerScope& operator=(const WorkerScope&) = delete;
+  ~WorkerScope() { is_worker = was_worker_; }
+
+ private:
+  bool was_worker_;
+};
+
+class BlockWorker final : public Worker {
+ public:
+  explicit BlockWorker(Claim block) : block_(block) {}
+  Claim next() override { return std::exchange(block_, {}); }
+
+ private:
+  Claim block_;
+};
+
+void work(const Loop& loop, const HostOrders& orders, int index, Worker& worker) {
+  worker.index = index;
+  worker.form = orders.form;
+  worker.order = orders.order;
+  worker.window = orders.window;
+  loop.work(worker);
+}
+
+}  // namespace
+
+bool inside_worker() { return is_worker; }
+
+void launch_workers(const Loop& loop, const std::string& name, int count, FunctionRef<void(int)> worker) {
+  const auto marked_worker = [worker](int index) {
+    const WorkerScope scope;
+    worker(index);
+  };
+  if (count > 1) {
+    loop.launch(name, count, marked_worker);
+  } else {
+    const ToolsKernel announcement(name);
+    marked_worker(0);
+  }
+}
+
+void run_blocks(const Loop& loop, const HostOrders& orders, int count) {
+  launch_workers(loop, orders.name, count, [&](int index) {
+    BlockWorker worker(count == 1
+                           ? Claim{0, loop.size}
+                           : Claim{stretch(index, count, loop.size), stretch(index + 1, count, loop.size)});
+    work(loop, orders, index, worker);
+  });
+}
+
+void run_nested(const Loop& loop) {
+  BlockWorker worker({0, loop.size});
+  loop.work(worker);
+}
+
+class HostRun::StealingWorker final : public Worker {
+ public:
+  StealingWorker(HostRun& run, const Loop& loop)
+      : run_(run),
+        schedule_(*run.schedule_),
+        options_(run.options_),
+        size_(loop.size),
+        threads_(loop.threads),
+        timed_(options_.profiled && !loop.stepped) {}
+
+  Claim next() override {
+    if (sampling_) end_sample();
+    while (true) {
+      Ticket ticket = 0;
+      if (!run_.queues_.take_one(index, ticket) && !steal(ticket)) break;
+      if (ticket - span_.tickets.begin >= span_.tickets.size()) enter_span(ticket);
+      const Range range = span_.elements({ticket, ticket + 1});
+      const Claim claim{stretch(range.begin, schedule_.size(), size_),
+                        stretch(range.end, schedule_.size(), size_), account_,
+                        options_.sampled && ticket % sample_period == sample_period / 2};
+      elements_ += range.size();
+      if (!claim) continue;
+      if (claim.sample) begin_sample();
+      return claim;
+    }
+    leave_span();
+    return {};
+  }
+
+  void count_steps(int account, std::int64_t steps) override {
+    if (!options_.profiled) return;
+    run_.accounts_[account].cost.fetch_add(steps, std::memory_order_relaxed);
+    if (sampling_) totals.sample_steps += steps;
+  }
+
+  WorkerTotals totals;
+
+ private:
+  /// Even where lanes are eight times as fast, the sample adds only 5 %.
+  static constexpr Ticket sample_period = 128;
+
+  bool steal(Ticket& ticket) {
+    Tickets loot;
+    for (int distance = 1; distance < threads_ && loot.size() == 0; ++distance) {
+      loot = run_.queues_.take_back((index + distance) % threads_, 0.5);
+    }
+    // The accelerator may be worth many cores, so each of them takes little from it.
+    if (loot.size() == 0 && options_.steals_from_device)
+      loot = run_.queues_.take_back(threads_, 0.125 / threads_);
+    if (loot.size() == 0) return false;
+    ticket = loot.begin++;
+    run_.queues_.refill(index, loot);
+    return true;
+  }
+
+  void enter_span(Ticket ticket) {
+    leave_span();
+    const std::vector<Span>& spans = schedule_.spans();
+    account_ = account_ >= 0 && ticket == span_.tickets.end ? account_ + 1
+                                                            : static_cast<int>(schedule_.span_of(ticket));
+    span_ = spans[account_];
+  }
+
+  void leave_span() {
+    if (!options_.profiled) return;
+    const double entered = std::exchange(span_entered_, timed_ ? now() : 0);
+    if (elements_ == 0) return;
+    Account& account = run_.accounts_[account_];
+    account.elements.fetch_add(std::exchange(elements_, 0), std::memory_order_relaxed);
+    if (timed_)
+      account.cost.fetch_add(static_cast<std::int64_t>(1e9 * (span_entered_ - entered)),
+                             std::memory_order_relaxed);
+  }
+
+  void begin_sample() {
+    sampling_ = true;
+    totals.sample_seconds -= now();
+  }
+
+  void end_sample() {
+    sampling_ = false;
+    totals.sample_seconds += now();
+  }
+
+  HostRun& run_;
+  const Schedule& schedule_;
+  Options options_;
+  std::int64_t size_;
+  int threads_;
+  bool timed_;
+  bool sampling_ = false;
+  Span span_;
+  int account_ = -1;
+  std::int64_t elements_ = 0;
+  double span_entered_ = 0;
+};
+
+void HostRun::prepare(const Schedule& schedule, Options options) {
+  schedule_ = &schedule;
+  options_ = options;
+  queues_.reset(schedule.queues());
+  if (!options.profiled) return;
+  const std::size_t spans = schedule.spans().size();
+  if (accounts_.size() < spans) accounts_ = std::vector<Account>(2 * spans);
+  for (Account& account : std::span(accounts_).first(spans)) {
+    account.elements.store(0, std::memory_order_relaxed);
+    account.cost.store(0, std::memory_order_relaxed);
+  }
+}
+
+void HostRun::run(const Loop& loop, const HostOrders& orders) {
+  if (options_.profiled) totals_.assign(loop.threads, {});
+  launch_workers(loop, orders.name, loop.threads, [&](int index) {
+    StealingWorker worker(*this, loop);
+    const double start = options_.profiled ? now() : 0;
+    work(loop, orders, index, worker);
+    if (!options_.profiled) return;
+    worker.totals.busy_seconds = now() - start;
+    totals_[index] = worker.totals;
+  });
+}
+
+HostMeasurement HostRun::measurement(const Loop& loop) const {
+  HostMeasurement measurement;
+  WorkerTotals sum;
+  for (const WorkerTotals& totals : totals_) {
+    measurement.busiest_seconds = std::max(measurement.busiest_seconds, totals.busy_seconds);
+    sum.busy_seconds += totals.busy_seconds;
+    sum.sample_seconds += totals.sample_seconds;
+    sum.sample_steps += totals.sample_steps;
+  }
+  const std::vector<Span>& spans = schedule_->spans();
+  double seconds_per_unit = 1e-9;
+  if (loop.stepped) {
+    std::int64_t steps = -sum.sample_steps;
+    for (const Account& account : std::span(accounts_).first(spans.size())) steps += account.cost;
+    seconds_per_unit =
+        (sum.busy_seconds - sum.sample_seconds) / static_cast<double>(std::max<std::int64_t>(steps, 1));
+    if (sum.sample_steps > 0 && steps > 0) {
+      measurement.scalar_ratio =
+          sum.sample_seconds / static_cast<double>(sum.sample_steps) / seconds_per_unit;
+    }
+  }
+  for (std::size_t i = 0; i < spans.size(); ++i) {
+    const auto elements = static_cast<double>(accounts_[i].elements);
+    if (elements > 0)
+      measurement.samples.push_back(
+          {spans[i], seconds_per_unit * static_cast<double>(accounts_[i].cost) / elements});
+  }
+  return measurement;
+}
+
+}  // namespace glinda::detail

@@ -1,0 +1,149 @@
+#include "glinda/runtime/loop_model.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "glinda/runtime/clock.hpp"
+#include "partitioner/balance.hpp"
+#include "partitioner/simulator.hpp"
+
+namespace glinda::detail {
+namespace {
+
+/// Charges the time of its scope to the model's credit.
+class Expense {
+ public:
+  explicit Expense(double& credit_seconds) : credit_seconds_(credit_seconds) {}
+  Expense(const Expense&) = delete;
+  Expense& operator=(const Expense&) = delete;
+  /// The cap keeps a thread that was descheduled here from putting off profiling for long.
+  ~Expense() { credit_seconds_ = std::max(credit_seconds_ - (now() - start_), -2e-3); }
+
+ private:
+  double& credit_seconds_;
+  double start_ = now();
+};
+
+/// Follows a fall at once and a rise slowly, since disturbances only ever add time.
+void follow(double& estimate, double measured) {
+  estimate = estimate > 0 && measured > estimate
+                 ? std::min(std::lerp(estimate, measured, 0.25), 1.25 * estimate)
+                 : measured;
+}
+
+}  // namespace
+
+void LoopModel::guess(const CostProfile& shape) {
+  // Plan as if the call were long: fine cuts cost a short call microseconds, and coarse ones a long call far
+  // more.
+  constexpr double assumed_seconds = 5e-3;
+  const double work = assumed_seconds * machine.threads;
+  guess_ = shape.scaled(work / shape.load().work).compressed(segment_budget(work, machine.threads));
+  planned_ = Planned::nothing;
+}
+
+void LoopModel::resize(std::int64_t size) {
+  if (profile.empty() && guess_.empty()) guess(CostProfile::flat(size, 1));
+  CostProfile& planned = profile.empty() ? guess_ : profile;
+  if (planned.size() != size) planned = planned.resized(size);
+}
+
+const Schedule& LoopModel::host_schedule(std::int64_t size) {
+  if (planned_ != Planned::host) {
+    const Expense expense(credit_seconds_);
+    resize(size);
+    schedule_ = plan_host(planned_profile(), machine.threads);
+    planned_ = Planned::host;
+  }
+  return schedule_;
+}
+
+const Schedule& LoopModel::split_schedule(std::int64_t size, std::optional<double> pinned_share) {
+  if (planned_ != Planned::split || schedule_.size() != size) {
+    const Expense expense(credit_seconds_);
+    resize(size);
+    schedule_ = plan_split(planned_profile(), machine, {pinned_share, profile.empty()});
+    planned_ = Planned::split;
+  }
+  return schedule_;
+}
+
+void LoopModel::set_profile(const CostProfile& measured) {
+  profile = measured.compressed(segment_budget(measured.load().work, machine.threads));
+  guess_ = {};
+  schedule_ = {};
+  planned_ = Planned::nothing;
+}
+
+void LoopModel::learn_host(const HostMeasurement& host, std::int64_t size, double seconds, bool trusted) {
+  const Expense expense(credit_seconds_);
+  follow(machine.launch_seconds, std::max(seconds - host.busiest_seconds, 1e-9));
+  if (host.scalar_ratio > 0) scalar_ratio = host.scalar_ratio;
+  const CostProfile measured = interpolate(host.samples, schedule_.size()).resized(size);
+  const double growth = profile.empty() ? 1 : measured.load().work / profile.load().work;
+  // A thread that lost its core shows as a peak. A real change is still there on the next call.
+  doubted_last_profile_ = !trusted && growth > 1.5 && !doubted_last_profile_;
+  if (doubted_last_profile_) return;
+  if (std::exchange(profiled_while_split_, false)) {
+    machine.device.host_slowdown = std::clamp(1 / growth, 1.0, 4.0);
+    machine.device.throughput *= growth;
+    machine.device.latency /= growth;
+    kernels_.clear();
+  }
+  set_profile(measured);
+}
+
+void LoopModel::learn_split(const HostMeasurement& host, const DeviceMeasurement& device, double seconds) {
+  const Expense expense(credit_seconds_);
+  const std::int64_t size = schedule_.size();
+  DeviceProfile& rates = machine.device;
+  follow(rates.split_overhead_seconds,
+         std::max(seconds - std::max(host.busiest_seconds, device.seconds), 1e-9));
+  if (host.scalar_ratio > 0) scalar_ratio = host.scalar_ratio;
+  if (profile.empty()) {
+    profiled_while_split_ = true;
+    set_profile(host.samples.empty() ? CostProfile::flat(size, seconds / static_cast<double>(size))
+                                     : interpolate(host.samples, size));
+  } else if (!host.samples.empty()) {
+    // The profile keeps the unit of an undisturbed core. What the host took beyond that is its slow-down.
+    double expected = 0;
+    double measured = 0;
+    for (const Segment& sample : host.samples) {
+      expected += profile.load(sample).work;
+      measured += sample.work();
+    }
+    const double slowdown = std::max(measured / expected, 1e-3);
+    rates.host_slowdown = std::lerp(rates.host_slowdown, slowdown, 0.5);
+    std::vector<Segment> samples = host.samples;
+    for (Segment& sample : samples) sample.cost /= slowdown;
+    set_profile(profile.updated(std::move(samples)));
+  }
+  learn_device(device, size);
+}
+
+void LoopModel::learn_device(const DeviceMeasurement& device, std::int64_t size) {
+  const Expense expense(credit_seconds_);
+  double copy_seconds = device.seconds;
+  for (const auto& batch : device.batches) copy_seconds -= batch.kernel_seconds;
+  if (device.moved_bytes > 0 && copy_seconds > 0)
+    follow(machine.device.seconds_per_byte, copy_seconds / device.moved_bytes);
+  if (profile.empty()) return;
+  resize(size);
+  planned_ = Planned::nothing;
+  for (const auto& batch : device.batches) {
+    kernels_.push_back({profile.load(batch.positions), std::max(batch.kernel_seconds, 1e-9)});
+  }
+  constexpr std::ptrdiff_t remembered = 16;
+  kernels_.erase(kernels_.begin(), kernels_.end() - std::min(remembered, std::ssize(kernels_)));
+  machine.device = fit(machine.device, kernels_);
+}
+
+void LoopModel::calibrate(Mode mode, double seconds) {
+  if (profile.empty()) return;
+  const double fixed = simulate(mode, profile.scaled(0), machine);
+  const double factor =
+      std::max(seconds - fixed, 0.1 * seconds) / std::max(simulate(mode, profile, machine) - fixed, 1e-12);
+  if (std::abs(factor - 1) > 0.05) set_profile(profile.scaled(factor));
+}
+
+}  // namespace glinda::detail

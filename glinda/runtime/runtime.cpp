@@ -1,0 +1,185 @@
+#include "glinda/runtime/runtime.hpp"
+
+#include <atomic>
+#include <set>
+#include <utility>
+
+#include "glinda/detail/forms.hpp"
+#include "glinda/error.hpp"
+#include "glinda/runtime/kokkos_glue.hpp"
+#include "glinda/runtime/text.hpp"
+
+namespace glinda {
+namespace detail {
+namespace {
+
+/// Never destroyed at exit: by then CUDA may be gone, and a forked child has none of the runtime's threads.
+std::atomic<Runtime*> running = nullptr;
+std::mutex start_mutex;
+std::optional<Settings> configured;
+std::uint64_t generations = 0;
+
+void stop() { const std::unique_ptr<Runtime> stopping(running.exchange(nullptr)); }
+
+std::vector<std::string> parse_variant(const std::string& text) {
+  std::vector<std::string> names = words_of(text, ',');
+  if (names.empty()) return names;
+  std::set<std::string_view> valid(mode_names.begin(), mode_names.end());
+  for (const auto& forms : all_forms) {
+    for (const Form& form : forms) valid.insert(form.name);
+  }
+  for (const std::string& name : names) {
+    if (valid.contains(name)) continue;
+    std::string message = "GLINDA_VARIANT names '" + name + "'; valid names are";
+    for (const std::string_view option : valid) message.append(" ").append(option);
+    throw Error(message);
+  }
+  return names;
+}
+
+}  // namespace
+
+Runtime& Runtime::instance(std::string_view label) {
+  if (Runtime* runtime = running.load(std::memory_order_acquire)) return *runtime;
+  const std::lock_guard lock(start_mutex);
+  if (running == nullptr) {
+    if (!kokkos_is_running()) {
+      throw Error("loop '" + std::string(label) +
+                  "' was called before Kokkos::initialize or after Kokkos::finalize");
+    }
+    auto runtime = std::make_unique<Runtime>(configured ? *configured : Settings::from_environment());
+    at_kokkos_finalize(stop);
+    running = runtime.release();
+  }
+  return *running;
+}
+
+Runtime::Runtime(Settings settings)
+    : settings_(std::move(settings)),
+      pinned_names_(parse_variant(settings_.variant)),
+      generation_(++generations),
+      devices_(settings_.devices),
+      archive_(settings_) {
+  if (settings_.split && !(*settings_.split >= 0 && *settings_.split <= 1))
+    throw Error("the split must be from 0 to 1");
+}
+
+Runtime::~Runtime() {
+  std::vector<Tuner*> used;
+  for (const auto& [key, tuner] : tuners_) {
+    if (tuner->seconds() > 0) used.push_back(tuner.get());
+  }
+  // Each record costs an fsync, which a program's many trivial loops are not worth.
+  constexpr std::size_t always_stored = 32;
+  std::ranges::sort(used, std::greater{}, &Tuner::seconds);
+  for (std::size_t i = 0; i < used.size() && (i < always_stored || used[i]->seconds() > 0.01); ++i)
+    store(*used[i]);
+}
+
+std::size_t Runtime::KeyHash::operator()(const LoopKey& key) const {
+  return std::hash<std::string_view>{}(key.label) + std::hash<const void*>{}(key.identity) * 64 +
+         key.size_class;
+}
+
+const Device* Runtime::accelerator_of(const Tuner& tuner) const {
+  const Choices& choices = tuner.choices();
+  if (!choices.permits(Mode::device) && !choices.permits(Mode::split)) return nullptr;
+  return (choices.stays_on_gpu() ? devices_.gpu() : devices_.accelerator())->device.get();
+}
+
+std::string Runtime::accelerator_model(const Tuner& tuner) const {
+  const Device* device = accelerator_of(tuner);
+  return device == nullptr ? "" : device->traits().model;
+}
+
+std::unique_ptr<Tuner> Runtime::make_tuner(const TunerRequest& request, const LoopKey& key,
+                                           bool learns) const {
+  Choices choices = request.choices();
+  choices.pin(pinned_names_);
+  auto tuner = std::make_unique<Tuner>(request.site, key, std::move(choices), learns);
+  if (const Device* device = accelerator_of(*tuner)) {
+    tuner->model.machine.device = device->traits().prior;
+    tuner->model.machine.device_memory = static_cast<double>(device->traits().memory_bytes);
+  }
+  return tuner;
+}
+
+Tuner& Runtime::find_or_make(const TunerRequest& request, LoopKey key) {
+  const std::lock_guard lock(mutex_);
+  auto found = tuners_.find(key);
+  if (found == tuners_.end() && tuners_.size() >= max_tuners) {
+    key.label = {};
+    found = tuners_.find(key);
+  }
+  if (found != tuners_.end()) return *found->second;
+
+  std::unique_ptr<Tuner> tuner = make_tuner(request, key, settings_.tuning == Tuning::adapt);
+  if (settings_.tuning != Tuning::off) {
+    if (const auto record = archive_.find(*tuner, accelerator_model(*tuner), request.size)) {
+      tuner->restore(*record, request.size);
+    }
+  }
+  const LoopKey owned = tuner->key();
+  return *tuners_.emplace(owned, std::move(tuner)).first->second;
+}
+
+Lease Runtime::lease(const TunerRequest& request) {
+  Site& site = request.site;
+  const LoopKey key{site.identity, request.label, db::size_class(request.size), request.threads};
+  if (site.generation != generation_ || site.tuner->key() != key) {
+    site.tuner = &find_or_make(request, key);
+    site.generation = generation_;
+  }
+  if (site.tuner->try_lock()) return Lease(*site.tuner, request.label);
+  return Lease(make_tuner(request, key, false));
+}
+
+void Runtime::finish(Tuner& tuner, const Outcome& outcome) {
+  tuner.finish(outcome);
+  if (tuner.seconds() >= tuner.store_at_seconds) store(tuner);
+}
+
+void Runtime::store(Tuner& tuner) {
+  // Doubling means few writes, and a job that is killed loses less than half of its experience.
+  tuner.store_at_seconds = tuner.seconds() + std::min(tuner.seconds(), 600.0);
+  // What a loop did under constraint must not replace what it learnt without.
+  const bool constrained = !pinned_names_.empty() || ((settings_.split || !devices_.host_permitted()) &&
+                                                      tuner.choices().is_offloadable());
+  if (tuner.learns() && !constrained) archive_.store(tuner, accelerator_model(tuner));
+}
+
+std::optional<Explanation> Runtime::explain(std::string_view label) {
+  const std::lock_guard lock(mutex_);
+  std::optional<Explanation> latest;
+  double latest_start = 0;
+  for (const auto& [key, tuner] : tuners_) {
+    if (key.label != label || !tuner->try_lock()) continue;
+    const Lease lease(*tuner, label);
+    if (tuner->last().start <= latest_start) continue;
+    latest_start = tuner->last().start;
+    const Device* device = accelerator_of(*tuner);
+    latest = tuner->explain(device == nullptr ? "" : device->traits().name);
+  }
+  return latest;
+}
+
+bool tuning_enabled(std::string_view label) {
+  return Runtime::instance(label).settings().tuning != Tuning::off;
+}
+
+bool has_accelerator() { return Runtime::instance().devices().accelerator() != nullptr; }
+
+}  // namespace detail
+
+void configure(const Settings& settings) {
+  const std::lock_guard lock(detail::start_mutex);
+  detail::stop();
+  detail::configured = settings;
+}
+
+std::optional<Explanation> explain(std::string_view label) {
+  detail::Runtime* runtime = detail::running;
+  return runtime == nullptr ? std::nullopt : runtime->explain(label);
+}
+
+}  // namespace glinda

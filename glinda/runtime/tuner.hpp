@@ -1,0 +1,102 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "glinda/explain.hpp"
+#include "glinda/runtime/choices.hpp"
+#include "glinda/runtime/cost_hints.hpp"
+#include "glinda/runtime/gpu_loop_state.hpp"
+#include "glinda/runtime/loop_model.hpp"
+#include "partitioner/selector.hpp"
+#include "tuning-db/record.hpp"
+
+namespace glinda::detail {
+
+/// Which loop a tuner serves. The label's text belongs to the tuner or the call.
+struct LoopKey {
+  const std::type_info* identity = nullptr;
+  std::string_view label;
+  int size_class = 0;
+  int threads = 0;
+
+  bool operator==(const LoopKey&) const = default;
+};
+
+/// What one call did.
+struct Outcome {
+  Variant variant;
+  std::int64_t size = 0;
+  double start = 0;
+  double seconds = 0;
+  std::int64_t accelerator_elements = 0;
+  /// The first call to use both sides, whose split was made to measure them and not to be fast.
+  bool probe = false;
+};
+
+/// Joins profiler, partitioner and database for one loop at one size. One call at a time may use it.
+class Tuner {
+ public:
+  /// A tuner that does not learn keeps to the plan that it starts with.
+  Tuner(const Site& site, const LoopKey& key, Choices choices, bool learns);
+
+  const LoopKey& key() const { return key_; }
+  const Site& site() const { return site_; }
+  /// What Kokkos Tools call the loop: its label, or its functor's type.
+  const std::string& name() const { return name_; }
+  const Choices& choices() const { return choices_; }
+  bool learns() const { return learns_; }
+
+  /// False if another thread's call holds the tuner.
+  bool try_lock() { return !busy_.exchange(true, std::memory_order_acquire); }
+  void unlock() { busy_.store(false, std::memory_order_release); }
+
+  /// Before the first call.
+  void start_with(Variant variant) { selector_ = Selector(variant); }
+  void restore(const db::Record& record, std::int64_t size);
+
+  Variant next() const { return selector_.current(); }
+  Variant champion() const { return selector_.champion(); }
+  bool is_exploring() const { return learns_ && selector_.learning(); }
+  bool wants_profile() const { return is_exploring() || (learns_ && model.profiling_is_due()); }
+  void finish(const Outcome& outcome);
+
+  std::int64_t calls() const { return calls_; }
+  bool is_restored() const { return restored_; }
+  /// The time of this process's calls.
+  double seconds() const { return seconds_; }
+  const Outcome& last() const { return last_; }
+
+  /// Everything but the key.
+  db::Record record() const;
+  Explanation explain(std::string_view accelerator) const;
+
+  LoopModel model;
+  /// Each is made when first needed.
+  std::unique_ptr<CostOrders> orders;
+  std::unique_ptr<GpuLoopState> gpu;
+  /// The value of seconds() at which the next record is due.
+  double store_at_seconds = 0.02;
+
+ private:
+  double predict(Variant variant, const Selector& selector) const;
+  std::vector<Forecast> forecasts(const Selector& selector) const;
+  /// The selector as it would stand if the process ended now.
+  Selector concluded() const;
+
+  Site site_;
+  std::string name_;
+  LoopKey key_;
+  Choices choices_;
+  Selector selector_;
+  Outcome last_;
+  std::int64_t calls_ = 0;
+  double seconds_ = 0;
+  bool learns_;
+  bool restored_ = false;
+  std::atomic<bool> busy_ = false;
+};
+
+}  // namespace glinda::detail
