@@ -1,0 +1,75 @@
+#include "apps/acoustic/plot.hpp"
+
+#include <plplot.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+namespace glinda::acoustic {
+namespace {
+
+enum Colour { paper, ink, faint };
+
+/// '#' starts one of PLplot's own commands.
+std::string literal(const std::string& text) {
+  std::string escaped;
+  for (const char character : text) escaped.append(character == '#' ? 2 : 1, character);
+  return escaped;
+}
+
+}  // namespace
+
+Plot::Plot(int width, int height) {
+  std::FILE* stream = open_memstream(&svg_, &svg_bytes_);
+  if (stream == nullptr) throw std::bad_alloc();
+  plsdev("svg");
+  plsfile(stream);
+  plspage(0, 0, width, height, 0, 0);
+  plscol0(paper, 255, 255, 255);
+  plscol0(ink, 30, 30, 30);
+  plscol0(faint, 225, 225, 225);
+  plinit();
+  constexpr std::array<PLFLT, 3> levels{0, 0.5, 1};
+  constexpr std::array<PLFLT, 3> red{0.13, 0.93, 0.75};
+  constexpr std::array<PLFLT, 3> green{0.40, 0.65, 0.10};
+  constexpr std::array<PLFLT, 3> blue{0.75, 0.15, 0.15};
+  plscmap1l(1, levels.size(), levels.data(), red.data(), green.data(), blue.data(), nullptr);
+  pladv(0);
+  plschr(0, 0.55);
+}
+
+Plot::~Plot() {
+  if (!finished_) plend();
+  std::free(svg_);  // NOLINT(cppcoreguidelines-no-malloc): from open_memstream
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): PLplot keeps this page's state
+void Plot::panel(double bottom, double top, const std::string& title, const Axis& x, const Axis& y) {
+  plvpor(0.09, 0.97, bottom + 0.08, top - 0.06);
+  plwind(x.low, std::max(x.high, x.low + 1e-6), y.low, std::max(y.high, y.low + 1e-6));
+  plsyax(6, 0);
+  plwidth(0.6);
+  plcol0(faint);
+  plbox(x.logarithmic ? "gl" : "g", 0, 0, y.logarithmic ? "gl" : "g", 0, 0);
+  plcol0(ink);
+  plbox(x.logarithmic ? "bcnstl" : "bcnst", 0, 0, y.logarithmic ? "bcnstlv" : "bcnstv", 0, 0);
+  pllab(literal(x.title).c_str(), literal(y.title).c_str(), literal(title).c_str());
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): PLplot keeps this page's state
+void Plot::line(std::span<const double> x, std::span<const double> y, double level) {
+  plwidth(1);
+  plcol1(std::clamp(level, 0.0, 1.0));
+  plline(static_cast<PLINT>(x.size()), x.data(), y.data());
+}
+
+std::string Plot::finish() {
+  plend();  // Closes the stream.
+  finished_ = true;
+  return {svg_, svg_bytes_};
+}
+
+}  // namespace glinda::acoustic

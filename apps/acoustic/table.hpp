@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace glinda::acoustic {
+
+/// A table of delimited text, as people and spreadsheets save it. Faults are thrown as std::runtime_error,
+/// with the file's name and the line.
+class Table {
+ public:
+  static constexpr std::uintmax_t max_bytes = 64U << 20U;
+
+  struct Row {
+    int line = 0;
+    std::vector<std::string> cells;
+  };
+
+  /// Finds the separator and the header: the first row after which `has_columns` holds. Rows above it are a
+  /// title. `wanted` names those columns in an error.
+  Table(const std::filesystem::path& file, const std::function<bool(const Table&)>& has_columns,
+        std::string_view wanted);
+
+  /// Ignores case, blanks and punctuation, so that "Height (m)" matches "height_m".
+  std::optional<std::size_t> column(std::string_view name) const;
+
+  /// Without blank rows, comments and repeats of the header.
+  const std::vector<Row>& rows() const { return rows_; }
+
+  /// Nothing for an empty cell. Anything else must be a finite number.
+  std::optional<double> number(const Row& row, std::size_t column);
+  double required_number(const Row& row, std::size_t column);
+
+  [[noreturn]] void fail(const Row& row, std::string_view cause) const;
+
+ private:
+  std::string name_;
+  char separator_ = ',';
+  /// '.' or ',', once a number has shown which this file uses.
+  char decimal_mark_ = 0;
+  Row header_;
+  std::vector<Row> rows_;
+};
+
+/// The whole of `text` as a finite number.
+std::optional<double> parse_number(std::string_view text);
+
+}  // namespace glinda::acoustic
