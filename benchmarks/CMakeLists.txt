@@ -18,3 +18,20 @@ function(glinda_benchmark suite)
 endfunction()
 
 glinda_benchmark(rays LIBRARIES glinda_rays glinda_acoustic_files)
+
+glinda_benchmark(loops)
+add_library(glinda_ten_loops OBJECT ten_loops.cpp)
+glinda_target(glinda_ten_loops)
+target_link_libraries(glinda_ten_loops PRIVATE glinda)
+set(compile_script "${CMAKE_CURRENT_BINARY_DIR}/compile_ten_loops.sh")
+set(include_flags "'-I$<JOIN:$<TARGET_PROPERTY:glinda_ten_loops,INCLUDE_DIRECTORIES>,' '-I>'")
+file(GENERATE OUTPUT "${compile_script}" CONTENT
+  "exec '${CMAKE_CXX_COMPILER}' -std=c++20 -O3 -w ${OpenMP_CXX_FLAGS} ${include_flags} \"$@\" -c '${CMAKE_CURRENT_SOURCE_DIR}/ten_loops.cpp' -o /dev/null\n")
+target_compile_definitions(bench-loops PRIVATE GLINDA_COMPILE_TEN_LOOPS="${compile_script}")
+
+glinda_benchmark(split SOURCES split_solver.cpp LIBRARIES glinda_core glinda_rays glinda_acoustic_files glinda_test_support
+  benchmark::benchmark)
+
+# What scripts/gpu-check packs.
+add_custom_target(gpu-check)
+add_dependencies(gpu-check test-api test-acoustic bench-split)

@@ -21,6 +21,7 @@ add_library(glinda_core STATIC
   runtime/explain.cpp
   runtime/settings.cpp)
 glinda_target(glinda_core)
+set_source_files_properties(../partitioner/cost_order.cpp PROPERTIES COMPILE_OPTIONS "-fopenmp-simd;-fno-trapping-math")
 target_include_directories(glinda_core SYSTEM PRIVATE ${GLINDA_XXHASH_INCLUDE_DIR})
 target_link_libraries(glinda_core PRIVATE
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

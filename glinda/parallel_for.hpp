@@ -28,7 +28,7 @@ struct ForJob {
   Domain domain;
   Body body;
 
-  void work(Worker& worker) const {
+  void operator()(Worker& worker) const {
     while (const Claim claim = worker.next()) {
       domain.in_form(claim, worker, [this](auto... indices) { call<Tag>(body, indices...); });
     }
@@ -89,10 +89,15 @@ template <class Part, class Body>
 void run_for(std::string_view label, const Part& part, const Body& body) {
   using Policy = typename Part::policy_type;
   using Tag = typename Policy::work_tag;
-  const auto launch = [&body](const std::string& name, const auto& policy) {
+  [[maybe_unused]] const auto launch = [&body](const std::string& name, const auto& policy) {
     Kokkos::parallel_for(name, policy, body);
   };
-  if (runs_plain<Part>(label)) return launch(std::string(label), part.policy);
+  // With tuning off, the runtime runs equal blocks. That is Kokkos's static schedule, and saves compiling the
+  // body twice.
+  constexpr bool is_static = std::is_same_v<typename Policy::schedule_type::type, Kokkos::Static>;
+  if constexpr (!(is_ours<Part> && is_range<Policy> && is_static)) {
+    if (runs_plain<Part>(label)) return launch(std::string(label), part.policy);
+  }
   Site& site = site_for<ForCall, Part, Body>();
   if constexpr (is_ours<Part>) {
     using Domain = decltype(domain_of(part));
@@ -110,7 +115,7 @@ void run_for(std::string_view label, const Part& part, const Body& body) {
 /// Kokkos::parallel_for, tuned. `range` is a count, a Kokkos policy, or glinda::partition(...).
 template <detail::TopLevel Range, class Body>
 void parallel_for(std::string_view label, const Range& range, const Body& body) {
-  detail::run_for(label, detail::as_partition<Body>(range), body);
+  detail::run_for(label, detail::as_partition<Body>(label, range), body);
 }
 
 /// Without a label, or with it last as in Kokkos 3.

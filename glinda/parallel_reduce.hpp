@@ -45,9 +45,8 @@ void reduce_ordered(std::string_view label, const Part& part, const Body& body, 
       reinterpret_cast<std::int64_t*>(scratch.data()),
       {scratch.data() + values_at, bytes},
       {scratch.data() + values_at + (tree.groups + 1) * bytes, bytes}};
-  dispatch(
-      {site_for<ReduceCall<true>, Part, Body>(), label, tree.leaves, Domain::forms.first(1), tree.leaf_size},
-      part, body, job);
+  dispatch({site_for<ReduceCall<true>, Part, Body>(), label, tree.leaves, Domain::forms.first(1)}, part, body,
+           job, tree.leaf_size);
   job.conclude();
 }
 
@@ -108,7 +107,7 @@ void run_reduce(std::string_view label, const Part& part, const Body& body, Resu
 /// On the host, the result has the same bits whatever the plan and the number of threads.
 template <detail::TopLevel Range, class Body, class... Results>
 void parallel_reduce(std::string_view label, const Range& range, const Body& body, Results&&... results) {
-  detail::run_reduce(label, detail::as_partition<Body>(range), body, results...);
+  detail::run_reduce(label, detail::as_partition<Body>(label, range), body, results...);
 }
 
 template <detail::TopLevel Range, class Body, class... Results>

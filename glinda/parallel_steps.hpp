@@ -66,7 +66,7 @@ struct StepsJob {
     stepper.finish(domain.index(position), state);
   }
 
-  void work(Worker& worker) const {
+  void operator()(Worker& worker) const {
     if (worker.form == 0) return Lanes<StepsJob>(*this, worker).run();
     while (const Claim claim = worker.next()) step_singly(*this, worker, claim);
   }
@@ -93,8 +93,8 @@ void run_steps(std::string_view label, const Part& part, const Stepper& stepper)
     if (runs_plain<Part>(label))
       return Kokkos::parallel_for(std::string(label), part.policy, StepToEnd<Stepper>{stepper});
     const StepsJob<decltype(domain_of(part)), Stepper> job{domain_of(part), uncounted_copy(stepper)};
-    dispatch({site_for<StepsCall, Part, Stepper>(), label, job.domain.size, step_forms, 1, true}, part,
-             stepper, job);
+    dispatch({site_for<StepsCall, Part, Stepper>(), label, job.domain.size, step_forms, true}, part, stepper,
+             job);
   } else {
     run_for(label, part, StepToEnd<Stepper>{stepper});
   }
@@ -111,7 +111,7 @@ void run_steps(std::string_view label, const Part& part, const Stepper& stepper)
 /// Glinda runs it one element at a time, in SIMD lanes refilled as elements end, or in GPU warps.
 template <detail::TopLevel Range, class Stepper>
 void parallel_steps(std::string_view label, const Range& range, const Stepper& stepper) {
-  detail::run_steps(label, detail::as_partition<Stepper>(range), stepper);
+  detail::run_steps(label, detail::as_partition<Stepper>(label, range), stepper);
 }
 
 template <detail::TopLevel Range, class Stepper>

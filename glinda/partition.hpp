@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "glinda/detail/loop.hpp"
 #include "glinda/detail/policy_traits.hpp"
 #include "glinda/handles.hpp"
 
@@ -75,7 +76,9 @@ struct Unpartitioned {
 };
 
 template <class Functor, class Range>
-decltype(auto) as_partition(const Range& range) {
+decltype(auto) as_partition([[maybe_unused]] std::string_view label, const Range& range) {
+  // Before Kokkos::initialize, making a policy would abort with a message that names no loop.
+  if constexpr (Count<Range>) tuning_enabled(label);
   if constexpr (is_partition<Range>) {
     return (range);
   } else {

@@ -8,9 +8,10 @@
 namespace glinda {
 namespace {
 
-/// Timing a span costs about 50 ns and claiming a ticket about 6 ns; both stay near 0.5 %.
+/// Timing a span and claiming a ticket each cost about 50 ns, most of it for draining the processor's
+/// pipeline.
 constexpr double shortest_span_seconds = 8e-6;
-constexpr double shortest_ticket_seconds = 1.2e-6;
+constexpr double shortest_ticket_seconds = 3e-6;
 constexpr double max_tickets_per_worker = 4096;
 /// At this resolution a plan is within 1/64 of the best, before any stealing.
 constexpr double max_spans_per_worker = 64;
@@ -23,13 +24,16 @@ double spans_per_worker(double share) {
 /// profile is right, and the length if the costly elements have moved.
 class Resolution {
  public:
-  Resolution(std::span<const Segment> segments, int workers) {
+  Resolution(std::span<const Segment> segments, int workers, Costs costs) {
     for (const Segment& segment : segments) {
       share_ += segment.work() / workers;
       length_ += static_cast<double>(segment.size()) / workers;
     }
     spans_ = spans_per_worker(share_);
     tickets_ = std::clamp(share_ / shortest_ticket_seconds, 8.0, max_tickets_per_worker);
+    // Steady costs need stealing only to even out the ends. A ticket's overhead and half a ticket's
+    // imbalance are equal at this count.
+    if (costs == Costs::steady) tickets_ = std::min(tickets_, std::max(8.0, std::sqrt(share_ / 100e-9)));
   }
 
   /// Left to the end of a queue, such an element would keep its worker busy after the others are done.
@@ -100,8 +104,8 @@ std::size_t segment_budget(double work, int workers) {
   return static_cast<std::size_t>(2 * workers * spans_per_worker(work / workers));
 }
 
-void add_balanced_queues(Schedule& schedule, std::span<const Segment> segments, int workers) {
-  const Resolution resolution(segments, workers);
+void add_balanced_queues(Schedule& schedule, std::span<const Segment> segments, int workers, Costs costs) {
+  const Resolution resolution(segments, workers, costs);
   std::vector<Segment> heavy;
   std::vector<Segment> light;
   double light_work = 0;
@@ -134,7 +138,7 @@ void add_balanced_queues(Schedule& schedule, std::span<const Segment> segments, 
 }
 
 void add_device_queue(Schedule& schedule, std::vector<Segment> segments, int host_workers) {
-  const Resolution resolution(segments, host_workers);
+  const Resolution resolution(segments, host_workers, Costs::steady);
   // Within a factor of two, index order is kept: fewer, longer ranges are cheaper to copy and to look up.
   std::ranges::stable_sort(segments, std::greater{},
                            [](const Segment& segment) { return std::ilogb(segment.cost); });

@@ -8,49 +8,72 @@
 namespace glinda {
 namespace {
 
-/// A float's exponent and first five bits: it rises with the cost, and tells whole numbers up to 64 apart.
-std::uint32_t magnitude(float cost) { return std::bit_cast<std::uint32_t>(cost) >> 18U; }
+/// Negative costs and NaNs count as 0, and infinite ones as merely huge. Each line is one vector instruction.
+float usable(float cost) {
+  cost = cost > 0 ? cost : 0;
+  return cost < 1e30F ? cost : 1e30F;
+}
 
-/// Costs that are not negative are ordered like their bits, and a maximum of integers vectorises.
-float largest(std::span<const float> costs) {
-  std::uint32_t bits = 0;
-  for (const float cost : costs) bits = std::max(bits, std::bit_cast<std::uint32_t>(cost));
-  return std::bit_cast<float>(bits);
+/// A float's exponent and first five bits: it rises with the cost, and tells whole numbers up to 64 apart.
+std::uint32_t magnitude(float cost) { return std::bit_cast<std::uint32_t>(usable(cost)) >> 18U; }
+
+struct Totals {
+  float sum = 0;
+  float largest = 0;
+};
+
+/// Keeps several partial results, so that it vectorises.
+Totals totals_of(std::span<const float> costs) {
+  constexpr std::size_t lanes = 16;
+  std::array<float, lanes> sums{};
+  std::array<float, lanes> largest{};
+  const auto add = [&](std::size_t count) {
+#pragma omp simd
+    for (std::size_t i = 0; i < count; ++i) {
+      const float cost = usable(costs[i]);
+      sums[i] += cost;
+      largest[i] = cost > largest[i] ? cost : largest[i];
+    }
+  };
+  for (; costs.size() >= lanes; costs = costs.subspan(lanes)) add(lanes);
+  add(costs.size());
+  return {std::reduce(sums.begin(), sums.end()), std::ranges::max(largest)};
 }
 
 }  // namespace
 
-void sanitize_costs(std::span<float> costs) {
-  for (float& cost : costs) cost = cost > 0 ? std::min(cost, 1e30F) : 0;
-}
-
 void sort_by_cost(std::span<const float> costs, std::uint16_t* order) {
   constexpr std::uint32_t buckets = 24 * 32;  // 24 octaves below the costliest element.
-  const std::uint32_t top = magnitude(largest(costs));
-  const auto bucket = [top](float cost) { return std::min(top - magnitude(cost), buckets - 1); };
+  const std::uint32_t top = magnitude(totals_of(costs).largest);
+  std::uint32_t last = buckets - 1;
+  const auto bucket = [top, &last](float cost) {
+    return std::min(buckets - 1 - std::min(top - magnitude(cost), buckets - 1), last);
+  };
   std::array<std::uint32_t, buckets> starts{};
   for (const float cost : costs) ++starts[bucket(cost)];
+  // The costliest few form no runs. Left in index order, they are at least read front to back.
+  for (; last > 0 && starts[last - 1] < 8 && starts[last - 1] + starts[last] <= costs.size() / 32; --last) {
+    starts[last - 1] += starts[last];
+  }
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
   for (std::size_t i = 0; i < costs.size(); ++i)
     order[starts[bucket(costs[i])]++] = static_cast<std::uint16_t>(i);
 }
 
 void summarize_costs(std::span<const float> costs, std::int64_t first, std::vector<Segment>& out) {
-  const auto add_mean = [&](std::size_t begin, std::size_t end) {
-    if (begin == end) return;
-    const double sum = std::reduce(costs.begin() + static_cast<std::ptrdiff_t>(begin),
-                                   costs.begin() + static_cast<std::ptrdiff_t>(end), 0.0F);
-    out.push_back({{first + static_cast<std::int64_t>(begin), first + static_cast<std::int64_t>(end)},
-                   sum / static_cast<double>(end - begin)});
+  const auto add = [&](std::size_t begin, std::size_t end) {
+    const Totals totals = totals_of(costs.subspan(begin, end - begin));
+    const Range range{first + static_cast<std::int64_t>(begin), first + static_cast<std::int64_t>(end)};
+    if (end > begin) out.push_back({range, totals.sum / static_cast<double>(end - begin)});
+    return totals;
   };
-  add_mean(0, costs.size());
-  const float peak = largest(costs);
-  if (costs.empty() || peak <= out.back().work() / 4) return;
+  const Totals all = add(0, costs.size());
+  if (all.largest <= all.sum / 4) return;
   out.pop_back();
-  const auto at = static_cast<std::size_t>(std::ranges::find(costs, peak) - costs.begin());
-  add_mean(0, at);
-  add_mean(at, at + 1);
-  add_mean(at + 1, costs.size());
+  const auto peak = static_cast<std::size_t>(std::ranges::find(costs, all.largest, usable) - costs.begin());
+  add(0, peak);
+  add(peak, peak + 1);
+  add(peak + 1, costs.size());
 }
 
 }  // namespace glinda

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "partitioner/balance.hpp"
 #include "partitioner/split.hpp"
 
 namespace glinda {
@@ -18,16 +17,16 @@ Split choose_split(const CostProfile& profile, const Machine& machine, const Spl
 
 }  // namespace
 
-Schedule plan_host(const CostProfile& profile, int threads) {
+Schedule plan_host(const CostProfile& profile, int threads, Costs costs) {
   Schedule schedule(profile.size());
-  add_balanced_queues(schedule, profile.segments(), threads);
+  add_balanced_queues(schedule, profile.segments(), threads, costs);
   return schedule;
 }
 
 Schedule plan_split(const CostProfile& profile, const Machine& machine, const SplitRequest& request) {
   Split split = choose_split(profile, machine, request);
   Schedule schedule(profile.size());
-  add_balanced_queues(schedule, split.host, machine.threads);
+  add_balanced_queues(schedule, split.host, machine.threads, Costs::shifting);
   add_device_queue(schedule, std::move(split.device), machine.threads);
   return schedule;
 }

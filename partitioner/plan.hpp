@@ -2,13 +2,14 @@
 
 #include <optional>
 
+#include "partitioner/balance.hpp"
 #include "partitioner/machine.hpp"
 #include "partitioner/schedule.hpp"
 
 namespace glinda {
 
 /// All host threads, with equal work each.
-Schedule plan_host(const CostProfile& profile, int threads);
+Schedule plan_host(const CostProfile& profile, int threads, Costs costs);
 
 struct SplitRequest {
   /// The accelerator's share of the work, if the user has pinned it.

@@ -64,6 +64,19 @@ void Selector::conclude() {
   ran.measured_at = elapsed_;
 }
 
+const Candidate& Selector::evidence(const Candidate& candidate) const {
+  const Candidate* latest = &candidate;
+  if (candidate.measured > 0 || candidate.predicted > 0) return *latest;
+  for (const Candidate& other : candidates_) {
+    const bool same_forms =
+        other.variant == Variant{other.variant.mode, candidate.variant.form, candidate.variant.device_form};
+    const bool same_sides = uses_device(other.variant.mode) == uses_device(candidate.variant.mode);
+    if (same_forms && same_sides && other.measured > 0 && other.measured_at >= latest->measured_at)
+      latest = &other;
+  }
+  return *latest;
+}
+
 double Selector::estimate(const Candidate& candidate) const {
   const bool fresh = candidate.measured > 0 && champion_seconds_ < drift_ratio * candidate.champion_then &&
                      candidate.champion_then < drift_ratio * champion_seconds_;
@@ -80,9 +93,12 @@ int Selector::trial_calls(const Candidate& candidate) const {
 bool Selector::deserves_trial(const Candidate& candidate) const {
   if (candidate.variant == champion_ || candidate.predicted > plausible_ratio * champion_seconds_)
     return false;
-  const double waited = elapsed_ - candidate.measured_at;
-  const double loss = estimate(candidate) - champion_seconds_;
-  if (candidate.measured == 0 || (waited > 0 && loss < -0.05 * champion_seconds_)) return true;
+  const Candidate& known = evidence(candidate);
+  const double waited = elapsed_ - known.measured_at;
+  const double loss = estimate(known) - champion_seconds_;
+  // A stale time is no estimate, but one that would win now is reason enough to look again.
+  const bool might_win = std::min(estimate(known), known.measured) < 0.95 * champion_seconds_;
+  if (known.measured == 0 || (waited > 0 && might_win)) return true;
   return 2 * std::max(loss, 0.05 * champion_seconds_) <= trial_budget * waited;
 }
 
@@ -93,8 +109,10 @@ void Selector::begin_stint(std::span<const Forecast> forecasts) {
   for (const Forecast& forecast : forecasts) {
     Candidate& rival = candidate(forecast.variant);
     rival.predicted = forecast.seconds;
-    if (!deserves_trial(rival) || (current_ != champion_ && estimate(rival) >= best)) continue;
-    best = estimate(rival);
+    // A rival of which nothing is known may gain the most, and changes what the others are compared with.
+    const double promise = rival.measured == 0 && rival.predicted == 0 ? 0 : estimate(rival);
+    if (!deserves_trial(rival) || (current_ != champion_ && promise >= best)) continue;
+    best = promise;
     current_ = rival.variant;
     stint_calls_ = trial_calls(rival);
   }

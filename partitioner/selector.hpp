@@ -52,6 +52,8 @@ class Selector {
 
  private:
   Candidate& candidate(Variant variant);
+  /// The candidate itself or, if nothing is known of it, the same forms in another mode.
+  const Candidate& evidence(const Candidate& candidate) const;
   double estimate(const Candidate& candidate) const;
   bool deserves_trial(const Candidate& candidate) const;
   int trial_calls(const Candidate& candidate) const;

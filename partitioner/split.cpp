@@ -101,7 +101,14 @@ class BandSearch {
     });
     consider({0, top});
     consider({0, top - 1});
+    double searched_cost = 0;
     for (std::size_t segment = 1; segment <= ranking_.segments().size(); ++segment) {
+      // The cut matters through the device's longest element, so costs within 2 % need no search of their
+      // own.
+      const double cost = ranking_.segments()[segment - 1].cost;
+      if (segment < ranking_.segments().size() && ranking_.segments()[segment].cost < 1.02 * searched_cost)
+        continue;
+      searched_cost = cost;
       const std::int64_t end = ranking_.first_rank(segment);
       const std::int64_t bottom = first_where(0, end, [&](auto begin) {
         return !device_is_slower({begin, end});

@@ -79,6 +79,18 @@ void CostProfile::slice(Range range, std::vector<Segment>& out) const {
   }
 }
 
+double CostProfile::distance(const CostProfile& other) const {
+  const double own_work = load().work;
+  const double other_work = other.load().work;
+  double difference = 0;
+  for (const Segment& segment : segments_) {
+    const Range there{stretch(segment.begin, size(), other.size()),
+                      stretch(segment.end, size(), other.size())};
+    difference += std::abs(segment.work() / own_work - other.load(there).work / other_work);
+  }
+  return difference / 2;
+}
+
 CostProfile CostProfile::resized(std::int64_t new_size) const {
   std::vector<Segment> segments = segments_;
   for (Segment& segment : segments) {

@@ -54,6 +54,10 @@ class CostProfile {
   /// Appends the parts of the segments that lie in `range`.
   void slice(Range range, std::vector<Segment>& out) const;
 
+  /// The share of the work, 0 to 1, that lies elsewhere in `other`. Sizes and totals do not count, and
+  /// neither does detail within one of this profile's segments.
+  double distance(const CostProfile& other) const;
+
   /// The same shape over another number of elements.
   CostProfile resized(std::int64_t size) const;
   CostProfile scaled(double factor) const;

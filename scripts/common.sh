@@ -13,3 +13,19 @@ build() {
   fi
   cmake --build "$folder" --parallel "$(nproc)" --target "$target" >&2
 }
+
+# Prints the folder of the KokkosConfig.cmake under a prefix.
+kokkos_dir() {
+  local config
+  config=$(find -H "$1" -maxdepth 5 -name KokkosConfig.cmake -print -quit 2>/dev/null || true)
+  if [ -z "$config" ]; then
+    echo "found no Kokkos installation under $1" >&2
+    return 2
+  fi
+  dirname "$(realpath "$config")"
+}
+
+# True if the build folder uses a Kokkos with CUDA.
+has_cuda() {
+  grep -q '^-- Kokkos backends: .*CUDA' "$1/configure.log"
+}

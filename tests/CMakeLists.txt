@@ -24,3 +24,6 @@ function(glinda_test name)
 endfunction()
 
 add_subdirectory(acoustic)
+add_subdirectory(api)
+add_subdirectory(core)
+add_subdirectory(runtime)

@@ -1,6 +1,6 @@
 #pragma once
 
-// Hands a job to the runtime. A job is a user's body with its domain, and has work(Worker&) for the host.
+// Hands a job to the runtime. A job is a user's body with its domain, and is called with each host Worker.
 // For anywhere() it also has device_forms, launch(DeviceLaunch) and, if a reduction, absorb().
 
 #include <optional>
@@ -23,7 +23,7 @@ inline constexpr bool is_ours =
                                                 (Part::is_anywhere &&
                                                  is_gpu<typename Part::execution_space>));
 
-/// With a GPU, an anywhere() loop's data may need moving even when tuning is off.
+/// True if the call is to be Kokkos's own. With a GPU, an anywhere() loop's data may still need moving.
 template <class Part>
 bool runs_plain(std::string_view label) {
   return !tuning_enabled(label) && !(Part::is_anywhere && gpu_build);
@@ -65,17 +65,18 @@ struct WorkerKernel {
   void operator()(int index) const { worker(index); }
 };
 
-/// Starts workers on one instance. It does not depend on the body, and so is compiled once for all loops.
+/// Does not depend on the body, and so is compiled once for all of a file's loops.
 template <class Space>
-struct WorkerLauncher {
-  const Space& instance;
-
-  void operator()(const std::string& name, int count, FunctionRef<void(int)> worker) const {
-    Kokkos::parallel_for(
-        name, Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(instance, 0, count).set_chunk_size(1),
-        WorkerKernel{worker});
-  }
-};
+GLINDA_NOINLINE void run_on(const Space& instance, Loop& loop) {
+  const auto launch = [&instance](const std::string& name, int count, FunctionRef<void(int)> worker) {
+    using Workers = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
+    Kokkos::parallel_for(name, Workers(instance, 0, count).set_chunk_size(1), WorkerKernel{worker});
+  };
+  loop.nested = is_nested();
+  loop.threads = loop.nested ? 1 : static_cast<int>(instance.concurrency());
+  loop.launch = launch;
+  run(loop);
+}
 
 template <class Part, class Body, class Job>
 class Offloaded final : public Offload {
@@ -108,7 +109,7 @@ class Offloaded final : public Offload {
     if constexpr (requires { job_.partial_bytes(); }) job_.absorb(partials, count);
   }
 
-  void operator()(Worker& worker) const { (on_host_ ? *on_host_ : job_).work(worker); }
+  void operator()(Worker& worker) const { (on_host_ ? *on_host_ : job_)(worker); }
 
  private:
   /// A reproducible reduction runs on the host alone, but may still need its data fetched.
@@ -121,48 +122,40 @@ class Offloaded final : public Offload {
   std::optional<Job> on_device_;
 };
 
-/// What differs between the kinds of call.
-struct JobTraits {
-  Site& site;
-  std::string_view label;
-  /// In the job's own positions, of which each has `elements_per_position` elements.
-  std::int64_t size = 0;
-  std::span<const Form> forms;
-  std::int64_t elements_per_position = 1;
-  bool stepped = false;
-};
-
 template <class Part, class Body, class Job>
-void dispatch(const JobTraits& traits, const Part& part, [[maybe_unused]] const Body& body, const Job& job) {
-  const auto& instance = host_instance(part);
-  const WorkerLauncher<std::decay_t<decltype(instance)>> launcher{instance};
-  const auto work = [&job](Worker& worker) { job.work(worker); };
-  const bool nested = is_nested();
-  Loop loop{traits.site,  traits.label,
-            traits.size,  nested ? 1 : static_cast<int>(instance.concurrency()),
-            nested,       traits.stepped,
-            traits.forms, work,
-            launcher,     {}};
-  [[maybe_unused]] const auto costs = [&](std::int64_t begin, std::int64_t end, float* out) {
-    if constexpr (Part::has_hint) {
-      const auto cost = [&](std::int64_t i) { return static_cast<float>(part.hint(job.domain.index(i))); };
-      const std::int64_t each = traits.elements_per_position;
-      for (std::int64_t i = begin; each == 1 && i < end; ++i) out[i - begin] = cost(i);
-      for (std::int64_t i = begin; each > 1 && i < end; ++i) {
-        out[i - begin] = 0;
-        for (std::int64_t j = i * each; j < std::min((i + 1) * each, job.domain.size); ++j)
-          out[i - begin] += cost(j);
-      }
-    }
-  };
-  if constexpr (Part::has_hint) loop.costs = costs;
+void run_job(Loop& loop, const Part& part, [[maybe_unused]] const Body& body, const Job& job) {
   if constexpr (Part::is_anywhere) {
     Offloaded<Part, Body, Job> offloaded(part, body, job);
     loop.offload = &offloaded;
     loop.work = offloaded;
-    run(loop);
+    run_on(host_instance(part), loop);
   } else {
-    run(loop);
+    loop.work = job;
+    run_on(host_instance(part), loop);
+  }
+}
+
+/// Each of the job's positions stands for `each` elements.
+template <class Part, class Body, class Job>
+void dispatch(Loop&& loop, const Part& part, const Body& body, const Job& job,
+              [[maybe_unused]] std::int64_t each = 1) {
+  if constexpr (Part::has_hint) {
+    const auto costs = [&](std::int64_t begin, std::int64_t end, float* out) {
+      const auto cost = [&](std::int64_t i) { return static_cast<float>(part.hint(job.domain.index(i))); };
+      if (each == 1) {
+        for (std::int64_t i = begin; i < end; ++i) out[i - begin] = cost(i);
+        return;
+      }
+      for (std::int64_t i = begin; i < end; ++i) {
+        out[i - begin] = 0;
+        for (std::int64_t j = i * each; j < std::min((i + 1) * each, job.domain.size); ++j)
+          out[i - begin] += cost(j);
+      }
+    };
+    loop.costs = costs;
+    run_job(loop, part, body, job);
+  } else {
+    run_job(loop, part, body, job);
   }
 }
 

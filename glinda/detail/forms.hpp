@@ -9,9 +9,8 @@
 namespace glinda::detail {
 
 inline constexpr std::array range_forms{Form{"in-order"}};
-/// A wider window gives longer runs of equal cost, but spreads their memory accesses further.
-inline constexpr std::array hinted_range_forms{Form{"in-order"}, Form{"sorted", 1024},
-                                               Form{"sorted-wide", 8192}};
+/// Narrower windows break up the runs of equal cost, and wider ones fall out of the first-level cache.
+inline constexpr std::array hinted_range_forms{Form{"in-order"}, Form{"sorted", 1024}};
 inline constexpr std::array tile_forms{Form{"rows"}, Form{"square-tiles"}, Form{"given-tiles"}};
 inline constexpr std::array step_forms{Form{"lanes"}, Form{"scalar"}};
 inline constexpr std::array team_forms{Form{"as-written"}, Form{"dynamic"}, Form{"dynamic-1"}};

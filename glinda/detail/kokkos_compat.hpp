@@ -18,6 +18,7 @@
 #endif
 
 #define GLINDA_ALWAYS_INLINE __attribute__((always_inline)) inline
+#define GLINDA_NOINLINE __attribute__((noinline))
 
 // Jump threading turns several ?: on one condition back into branches, which then vectorise with a third more
 // instructions, or not at all. Before GCC 12, the attribute would also reset the command line's options.

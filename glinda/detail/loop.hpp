@@ -71,12 +71,12 @@ struct Loop {
   Site& site;
   std::string_view label;
   std::int64_t size = 0;
-  int threads = 1;
-  /// The call comes from inside a kernel.
-  bool nested = false;
+  std::span<const Form> forms;
   /// Forms are lanes and scalar, and workers count steps.
   bool stepped = false;
-  std::span<const Form> forms;
+  /// The call comes from inside a kernel.
+  bool nested = false;
+  int threads = 1;
   FunctionRef<void(Worker&)> work;
   /// Calls `worker` with 0 to count - 1 in one Kokkos kernel.
   FunctionRef<void(const std::string& name, int count, FunctionRef<void(int)> worker)> launch;

@@ -54,12 +54,17 @@ auto* space_named_by() {
   }
 }
 
+template <class Space>
+GLINDA_NOINLINE Kokkos::RangePolicy<Space> range_of(std::uint64_t count) {
+  return {0, static_cast<typename Kokkos::RangePolicy<Space>::member_type>(count)};
+}
+
 /// `policy` itself, or the range for a count.
 template <class Functor, class Policy>
 decltype(auto) as_policy(const Policy& policy) {
   if constexpr (Count<Policy>) {
-    using Range = Kokkos::RangePolicy<std::remove_pointer_t<decltype(space_named_by<Functor>())>>;
-    return Range(0, static_cast<typename Range::member_type>(policy > Policy{} ? policy : Policy{}));
+    using Space = std::remove_pointer_t<decltype(space_named_by<Functor>())>;
+    return range_of<Space>(policy > Policy{} ? static_cast<std::uint64_t>(policy) : 0);
   } else {
     return (policy);
   }

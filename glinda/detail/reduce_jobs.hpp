@@ -87,7 +87,7 @@ struct UnorderedReduceJob {
   /// The accelerator's, and then the workers'. All are initialised.
   Values<Cell> values;
 
-  void work(Worker& worker) const {
+  void operator()(Worker& worker) const {
     Cell* own = values[worker.index + 1];
     while (const Claim claim = worker.next()) {
       if constexpr (decltype(reducer.reduction)::has_many_cells) {
@@ -132,7 +132,7 @@ struct OrderedReduceJob {
   Values<Cell> groups;
   Values<Cell> leaves;
 
-  void work(Worker& worker) const {
+  void operator()(Worker& worker) const {
     std::int64_t joining_at = -1;
     while (const Claim claim = worker.next()) {
       for (std::int64_t leaf = claim.begin; leaf < claim.end;) {

@@ -21,7 +21,7 @@ void for_each_window(const Loop& loop, const std::string& name, std::int64_t win
       const std::int64_t first = i * window;
       costs.resize(std::min(window, loop.size - first));
       loop.costs(first, first + std::ssize(costs), costs.data());
-      sanitize_costs(costs);
+
       visit(worker, first, costs);
     }
   });

@@ -14,6 +14,12 @@ namespace {
 std::vector<Mode> permitted_modes(const Loop& loop, Runtime& runtime) {
   std::vector<Mode> modes{Mode::balanced, Mode::blocks, Mode::one_thread};
   if (loop.threads == 1) modes = {Mode::balanced, Mode::one_thread};
+  if (runtime.settings().tuning == Tuning::off) {
+    const DeviceSet& devices = runtime.devices();
+    const bool may_use_gpu =
+        loop.offload != nullptr && devices.gpu() != nullptr && devices.accelerator() == devices.gpu();
+    return may_use_gpu ? std::vector{Mode::blocks, Mode::device} : std::vector{Mode::blocks};
+  }
   if (loop.offload == nullptr || runtime.devices().accelerator() == nullptr) return modes;
   const std::optional<double> pinned = runtime.settings().split;
   if (!runtime.devices().host_permitted() || pinned == 1.0) return {Mode::device};
@@ -223,9 +229,9 @@ void run_with_declared_data(const Loop& loop, Runtime& runtime, const Lease& tun
 }  // namespace
 
 void run(const Loop& loop) {
+  Runtime& runtime = Runtime::instance(loop.label);
   if (loop.size <= 0) return;
   if (loop.nested) return run_nested(loop);
-  Runtime& runtime = Runtime::instance(loop.label);
   const auto choices = [&] {
     return Choices(permitted_modes(loop, runtime), loop.forms,
                    loop.offload != nullptr ? loop.offload->forms : std::span<const Form>());
@@ -233,6 +239,8 @@ void run(const Loop& loop) {
   const Lease tuner = runtime.lease({loop.site, loop.label, loop.size, loop.threads, choices});
   if (loop.offload != nullptr && runtime.devices().moves_data()) {
     run_with_declared_data(loop, runtime, tuner);
+  } else if (tuner->take_untimed_call()) {
+    run_blocks(loop, {tuner.name(), tuner->next().form}, 1);
   } else {
     Call(loop, runtime, tuner, nullptr).run();
   }

@@ -20,7 +20,7 @@ const std::uint16_t* gpu_order(const FormLoop& loop, GpuLoopState& state, Device
     if (!costs || !order) return nullptr;
     const std::span all_costs(reinterpret_cast<float*>(costs.get()), size);
     loop.costs(0, loop.size, all_costs.data());
-    sanitize_costs(all_costs);
+
     for (std::size_t first = 0; first < size; first += window) {
       sort_by_cost(all_costs.subspan(first, std::min<std::size_t>(window, size - first)),
                    reinterpret_cast<std::uint16_t*>(order.get()) + first);

@@ -30,37 +30,50 @@ class BlockWorker final : public Worker {
   Claim block_;
 };
 
-void work(const Loop& loop, const HostOrders& orders, int index, Worker& worker) {
-  worker.index = index;
-  worker.form = orders.form;
-  worker.order = orders.order;
-  worker.window = orders.window;
-  loop.work(worker);
-}
+/// What a worker needs of a call. Workers get it by value: each further cache line that the calling thread
+/// has just written, reached through a pointer, would delay their start by a trip between cores.
+struct Assignment {
+  Assignment(const Loop& loop, const HostOrders& orders, int count)
+      : work(loop.work),
+        size(loop.size),
+        order(orders.order),
+        window(static_cast<int>(orders.window)),
+        form(orders.form),
+        workers(count) {}
+
+  void run(int index, Worker& worker) const {
+    worker.index = index;
+    worker.form = form;
+    worker.order = order;
+    worker.window = window;
+    const WorkerScope scope;
+    work(worker);
+  }
+
+  FunctionRef<void(Worker&)> work;
+  std::int64_t size;
+  const std::uint16_t* order;
+  int window;
+  int form;
+  int workers;
+};
 
 }  // namespace
 
 bool inside_worker() { return is_worker; }
 
 void launch_workers(const Loop& loop, const std::string& name, int count, FunctionRef<void(int)> worker) {
-  const auto marked_worker = [worker](int index) {
-    const WorkerScope scope;
-    worker(index);
-  };
-  if (count > 1) {
-    loop.launch(name, count, marked_worker);
-  } else {
-    const ToolsKernel announcement(name);
-    marked_worker(0);
-  }
+  if (count > 1) return loop.launch(name, count, worker);
+  const ToolsKernel announcement(name);
+  worker(0);
 }
 
 void run_blocks(const Loop& loop, const HostOrders& orders, int count) {
-  launch_workers(loop, orders.name, count, [&](int index) {
-    BlockWorker worker(count == 1
-                           ? Claim{0, loop.size}
-                           : Claim{stretch(index, count, loop.size), stretch(index + 1, count, loop.size)});
-    work(loop, orders, index, worker);
+  launch_workers(loop, orders.name, count, [job = Assignment(loop, orders, count)](int index) {
+    BlockWorker worker(job.workers == 1 ? Claim{0, job.size}
+                                        : Claim{stretch(index, job.workers, job.size),
+                                                stretch(index + 1, job.workers, job.size)});
+    job.run(index, worker);
   });
 }
 
@@ -71,13 +84,13 @@ void run_nested(const Loop& loop) {
 
 class HostRun::StealingWorker final : public Worker {
  public:
-  StealingWorker(HostRun& run, const Loop& loop)
+  StealingWorker(HostRun& run, const Assignment& job, Options options, bool stepped)
       : run_(run),
         schedule_(*run.schedule_),
-        options_(run.options_),
-        size_(loop.size),
-        threads_(loop.threads),
-        timed_(options_.profiled && !loop.stepped) {}
+        options_(options),
+        size_(job.size),
+        threads_(job.workers),
+        timed_(options.profiled && !stepped) {}
 
   Claim next() override {
     if (sampling_) end_sample();
@@ -181,14 +194,16 @@ void HostRun::prepare(const Schedule& schedule, Options options) {
 
 void HostRun::run(const Loop& loop, const HostOrders& orders) {
   if (options_.profiled) totals_.assign(loop.threads, {});
-  launch_workers(loop, orders.name, loop.threads, [&](int index) {
-    StealingWorker worker(*this, loop);
-    const double start = options_.profiled ? now() : 0;
-    work(loop, orders, index, worker);
-    if (!options_.profiled) return;
-    worker.totals.busy_seconds = now() - start;
-    totals_[index] = worker.totals;
-  });
+  const Assignment job(loop, orders, loop.threads);
+  launch_workers(loop, orders.name, loop.threads,
+                 [this, job, options = options_, stepped = loop.stepped](int index) {
+                   StealingWorker worker(*this, job, options, stepped);
+                   const double start = options.profiled ? now() : 0;
+                   job.run(index, worker);
+                   if (!options.profiled) return;
+                   worker.totals.busy_seconds = now() - start;
+                   totals_[index] = worker.totals;
+                 });
 }
 
 HostMeasurement HostRun::measurement(const Loop& loop) const {

@@ -1,14 +1,12 @@
 #include "glinda/runtime/kokkos_glue.hpp"
 
-#include <utility>
-
 #include "glinda/detail/kokkos_compat.hpp"
 
 namespace glinda::detail {
 
 bool kokkos_is_running() { return Kokkos::is_initialized(); }
 
-void at_kokkos_finalize(std::function<void()> hook) { Kokkos::push_finalize_hook(std::move(hook)); }
+void at_kokkos_finalize(const std::function<void()>& hook) { Kokkos::push_finalize_hook(hook); }
 
 std::string kokkos_build() {
   std::string build = std::to_string(KOKKOS_VERSION / 10000) + "." +

@@ -13,7 +13,7 @@
 namespace glinda::detail {
 
 bool kokkos_is_running();
-void at_kokkos_finalize(std::function<void()> hook);
+void at_kokkos_finalize(const std::function<void()>& hook);
 /// The version and backends, such as "4.7.1 OpenMP Cuda".
 std::string kokkos_build();
 bool kokkos_tools_loaded();

@@ -36,7 +36,7 @@ void follow(double& estimate, double measured) {
 void LoopModel::guess(const CostProfile& shape) {
   // Plan as if the call were long: fine cuts cost a short call microseconds, and coarse ones a long call far
   // more.
-  constexpr double assumed_seconds = 5e-3;
+  constexpr double assumed_seconds = 2e-3;
   const double work = assumed_seconds * machine.threads;
   guess_ = shape.scaled(work / shape.load().work).compressed(segment_budget(work, machine.threads));
   planned_ = Planned::nothing;
@@ -52,7 +52,8 @@ const Schedule& LoopModel::host_schedule(std::int64_t size) {
   if (planned_ != Planned::host) {
     const Expense expense(credit_seconds_);
     resize(size);
-    schedule_ = plan_host(planned_profile(), machine.threads);
+    schedule_ = plan_host(planned_profile(), machine.threads,
+                          shifting_profiles_ > 0 ? Costs::shifting : Costs::steady);
     planned_ = Planned::host;
   }
   return schedule_;
@@ -84,6 +85,9 @@ void LoopModel::learn_host(const HostMeasurement& host, std::int64_t size, doubl
   // A thread that lost its core shows as a peak. A real change is still there on the next call.
   doubted_last_profile_ = !trusted && growth > 1.5 && !doubted_last_profile_;
   if (doubted_last_profile_) return;
+  // Costs that shift again and again keep the tickets small through calm spells too.
+  if (!profile.empty())
+    shifting_profiles_ = std::clamp(shifting_profiles_ + (profile.distance(measured) > 0.15 ? 2 : -1), 0, 16);
   if (std::exchange(profiled_while_split_, false)) {
     machine.device.host_slowdown = std::clamp(1 / growth, 1.0, 4.0);
     machine.device.throughput *= growth;

@@ -51,6 +51,8 @@ class LoopModel {
   Schedule schedule_;
   std::vector<KernelTiming> kernels_;
   double credit_seconds_ = 0;
+  /// For how many more profiles the costs count as shifting.
+  int shifting_profiles_ = 1;
   Planned planned_ = Planned::nothing;
   /// The profile was taken while the accelerator ran, so the host's slow-down is still inside it.
   bool profiled_while_split_ = false;

@@ -29,9 +29,10 @@ ReductionTree::ReductionTree(std::int64_t elements, std::size_t value_bytes, std
   const std::int64_t max_leaves = std::clamp<std::int64_t>((std::int64_t{16} << 20) / bytes, 16, 1 << 16);
   // A leaf should be long enough to repay setting up and joining its value, but a short loop may consist of
   // costly elements and must still be divisible among threads.
-  const std::int64_t worthwhile =
-      std::max(std::min(least_leaf, elements / 2048), std::min(bytes / 8 * 4 - 4, elements / 64));
-  leaf_size = std::max({std::int64_t{1}, worthwhile, (elements + max_leaves - 1) / max_leaves});
+  const auto octave = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(elements)));
+  const std::int64_t for_loop = std::min(least_leaf, std::max(octave - 6, elements / 2048));
+  const std::int64_t for_value = std::min(bytes / 2 - 4, elements / 64);
+  leaf_size = std::max({std::int64_t{1}, for_loop, for_value, (elements + max_leaves - 1) / max_leaves});
   leaves = (elements + leaf_size - 1) / leaf_size;
   group_shift = std::max(4, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(leaves))) / 2 + 1);
   groups = (leaves + (std::int64_t{1} << group_shift) - 1) >> group_shift;

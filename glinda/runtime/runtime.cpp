@@ -95,7 +95,7 @@ std::string Runtime::accelerator_model(const Tuner& tuner) const {
 std::unique_ptr<Tuner> Runtime::make_tuner(const TunerRequest& request, const LoopKey& key,
                                            bool learns) const {
   Choices choices = request.choices();
-  choices.pin(pinned_names_);
+  if (settings_.tuning != Tuning::off) choices.pin(pinned_names_);
   auto tuner = std::make_unique<Tuner>(request.site, key, std::move(choices), learns);
   if (const Device* device = accelerator_of(*tuner)) {
     tuner->model.machine.device = device->traits().prior;
@@ -153,7 +153,7 @@ std::optional<Explanation> Runtime::explain(std::string_view label) {
   std::optional<Explanation> latest;
   double latest_start = 0;
   for (const auto& [key, tuner] : tuners_) {
-    if (key.label != label || !tuner->try_lock()) continue;
+    if (settings_.tuning == Tuning::off || key.label != label || !tuner->try_lock()) continue;
     const Lease lease(*tuner, label);
     if (tuner->last().start <= latest_start) continue;
     latest_start = tuner->last().start;

@@ -69,7 +69,16 @@ void Tuner::finish(const Outcome& outcome) {
   last_ = outcome;
   ++calls_;
   seconds_ += outcome.seconds;
-  if (!learns_) return;
+  if (learns_) learn(outcome);
+  const Variant variant = next();
+  if (variant == outcome.variant && variant.mode == Mode::one_thread && !is_exploring() &&
+      outcome.seconds < 2e-6 && choices_.window(variant) == 0) {
+    // The count varies, so that it cannot fall into step with a program that alternates between inputs.
+    untimed_calls_ = 8 + static_cast<int>(static_cast<std::uint64_t>(calls_) * 0x9E3779B97F4A7C15U >> 61U);
+  }
+}
+
+void Tuner::learn(const Outcome& outcome) {
   model.earn(outcome.seconds);
   if (outcome.probe) {
     if (selector_.measured(champion()) == 0) {

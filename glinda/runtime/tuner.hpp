@@ -63,6 +63,14 @@ class Tuner {
   bool wants_profile() const { return is_exploring() || (learns_ && model.profiling_is_due()); }
   void finish(const Outcome& outcome);
 
+  /// True if the call is to run on one thread, and is so short that reading the clock would show.
+  bool take_untimed_call() {
+    if (untimed_calls_ == 0) return false;
+    --untimed_calls_;
+    ++calls_;
+    return true;
+  }
+
   std::int64_t calls() const { return calls_; }
   bool is_restored() const { return restored_; }
   /// The time of this process's calls.
@@ -81,6 +89,7 @@ class Tuner {
   double store_at_seconds = 0.02;
 
  private:
+  void learn(const Outcome& outcome);
   double predict(Variant variant, const Selector& selector) const;
   std::vector<Forecast> forecasts(const Selector& selector) const;
   /// The selector as it would stand if the process ended now.
@@ -94,6 +103,7 @@ class Tuner {
   Outcome last_;
   std::int64_t calls_ = 0;
   double seconds_ = 0;
+  int untimed_calls_ = 0;
   bool learns_;
   bool restored_ = false;
   std::atomic<bool> busy_ = false;

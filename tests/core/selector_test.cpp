@@ -1,0 +1,87 @@
+#include "partitioner/selector.hpp"
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <functional>
+#include <random>
+
+namespace glinda {
+namespace {
+
+/// A loop with three forms, none of which can be predicted.
+class Race {
+ public:
+  std::array<double, 3> seconds{1, 1, 1};
+  std::function<double()> noise = [] { return 1; };
+
+  /// Returns the mean time of the calls.
+  double run(int calls) {
+    double sum = 0;
+    for (int call = 0; call < calls; ++call) {
+      const double time = seconds.at(selector_.current().form) * noise();
+      sum += time;
+      if (!selector_.record(time)) continue;
+      selector_.conclude();
+      selector_.begin_stint(std::array{Forecast{{Mode::balanced, 0}}, Forecast{{Mode::balanced, 1}},
+                                       Forecast{{Mode::balanced, 2}}});
+    }
+    return sum / calls;
+  }
+
+  int champion() const { return selector_.champion().form; }
+
+ private:
+  Selector selector_;
+};
+
+TEST(Selector, SettlesByTheTenthCallAndThenSpendsLittleOnTrials) {
+  Race race;
+  race.seconds = {3, 5, 1};
+  race.run(9);
+  EXPECT_EQ(race.run(1), 1);
+  EXPECT_LT(race.run(100'000), 1.02);
+}
+
+TEST(Selector, SpikesDoNotChangeThePlan) {
+  std::mt19937 random(1);
+  Race race;
+  race.seconds = {1, 1.3, 1.5};
+  int spikes = 0;
+  race.noise = [&] { return random() % 50 == 0 ? (++spikes, 4) : 1; };
+  const double mean = race.run(100'000);
+  EXPECT_LT(mean - 3.0 * spikes / 100'000, 1.03);
+}
+
+TEST(Selector, RecoversFromABusyCore) {
+  Race race;
+  race.seconds = {4, 2, 9};
+  race.run(200);
+  EXPECT_EQ(race.champion(), 1);
+  race.seconds = {1, 2, 9};
+  race.run(2000);
+  EXPECT_EQ(race.champion(), 0);
+}
+
+TEST(Selector, NoticesAtOnceThatTheChampionHasTurnedSlow) {
+  Race race;
+  race.seconds = {1, 2, 3};
+  race.run(5000);
+  race.seconds = {5000, 2, 3};
+  race.run(20);
+  EXPECT_EQ(race.champion(), 1);
+}
+
+TEST(Selector, NeverTriesARivalPredictedToLose) {
+  Selector selector;
+  const std::array forecasts{Forecast{{Mode::balanced}, 1}, Forecast{{Mode::one_thread}, 8}};
+  for (int call = 0; call < 10'000; ++call) {
+    ASSERT_EQ(selector.current().mode, Mode::balanced);
+    if (!selector.record(1)) continue;
+    selector.conclude();
+    selector.begin_stint(forecasts);
+  }
+}
+
+}  // namespace
+}  // namespace glinda

@@ -1,0 +1,163 @@
+// Data that lives on the GPU, which no View can in a build without one.
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <numeric>
+#include <random>
+
+#include "glinda/detail/forms.hpp"
+#include "glinda/detail/offload.hpp"
+#include "glinda/explain.hpp"
+#include "glinda/settings.hpp"
+#include "tests/runtime/fake_kokkos.hpp"
+
+namespace glinda::detail {
+namespace {
+
+constexpr int size = 4000;
+constexpr int bins = 5;
+
+void add_ints(std::byte* into, const std::byte* from, std::size_t bytes) {
+  for (std::size_t i = 0; i < bytes / sizeof(int); ++i)
+    reinterpret_cast<int*>(into)[i] += reinterpret_cast<const int*>(from)[i];
+}
+
+const ViewOperations int_operations{&typeid(int), add_ints, [](const void*) { return std::string("ints"); },
+                                    [](const void*) { return std::shared_ptr<const void>(); },
+                                    [](const void*) { return 9; }};
+
+/// Element i reads a table and its input row, and adds to its own row, a scattered cell and a bin.
+class MixedLoop final : public Offload {
+ public:
+  enum Array { table, in, own, scattered, counts };
+  using Pointers = std::array<int*, 5>;
+
+  explicit MixedLoop(unsigned on_gpu) : on_gpu_(on_gpu) {
+    forms = device_reduce_forms;
+    std::iota(arrays[table].begin(), arrays[table].end(), 100);
+  }
+
+  std::array<std::vector<int>, 5> arrays{std::vector<int>(size), std::vector<int>(size),
+                                         std::vector<int>(size), std::vector<int>(size),
+                                         std::vector<int>(bins)};
+
+  Pointers own_pointers() {
+    return {arrays[0].data(), arrays[1].data(), arrays[2].data(), arrays[3].data(), arrays[4].data()};
+  }
+
+  static void element(const Pointers& data, std::int64_t i) {
+    data[own][i] += data[in][i] + data[table][size - 1 - i];
+    if (i % 3 != 0) data[scattered][i * 17 % size] += 1;
+    std::atomic_ref(data[counts][i % bins]) += 1;
+  }
+
+  void call() {
+    host_ = own_pointers();
+    const auto work = [this](Worker& worker) {
+      while (const Claim claim = worker.next()) {
+        for (const Array array : {table, in, own, scattered, counts}) {
+          EXPECT_EQ(host_.at(array) == arrays.at(array).data(), !is_on_gpu(array))
+              << "the host must work on a copy";
+        }
+        for (std::int64_t i = claim.begin; i < claim.end; ++i) element(host_, i);
+      }
+    };
+    test::run_on_threads({.site = site_of<MixedLoop>(),
+                          .label = "mixed",
+                          .size = size,
+                          .forms = range_forms,
+                          .work = work,
+                          .offload = this},
+                         2);
+  }
+
+  void wait_for_earlier_work() const override {}
+  void declare_body(Binder& binder) const override { bind(binder); }
+  void declare_hint(Binder& /*binder*/) const override {}
+  void bind_host(Binder& binder) override { host_ = bind(binder); }
+  void bind_device(Binder& binder) override { device_ = bind(binder); }
+  void absorb(const std::byte* /*partials*/, std::int64_t /*count*/) const override {}
+
+  void launch(const DeviceLaunch& launch) const override {
+    launch.emulate([work = launch.work, data = device_] {
+      for (int number = 0; number < work.piece_count; ++number) {
+        const Piece piece = work.pieces != nullptr ? work.pieces[number] : work.piece;
+        const std::int64_t end =
+            number + 1 < work.piece_count ? work.pieces[number + 1].first_item : work.items;
+        for (std::int64_t item = 0; item < end - piece.first_item; ++item)
+          element(data, piece.first_position + item);
+      }
+    });
+  }
+
+ private:
+  bool is_on_gpu(int array) const { return (on_gpu_ >> array & 1U) != 0; }
+
+  Pointers bind(Binder& binder) const {
+    constexpr std::array accesses{Access::reads, Access::reads, Access::writes, Access::writes,
+                                  Access::accumulates};
+    constexpr std::array promises{Promise::unchanging, Promise::by_row, Promise::by_row, Promise::none,
+                                  Promise::none};
+    Pointers pointers{};
+    for (int array = 0; array < 5; ++array) {
+      const std::vector<int>& cells = arrays.at(array);
+      pointers.at(array) =
+          reinterpret_cast<int*>(binder
+                                     .bind({reinterpret_cast<std::byte*>(const_cast<int*>(cells.data())),
+                                            cells.size() * sizeof(int),
+                                            sizeof(int),
+                                            accesses.at(array),
+                                            promises.at(array),
+                                            !is_on_gpu(array),
+                                            {std::ssize(cells)},
+                                            {1},
+                                            &cells,
+                                            &int_operations})
+                                     .data);
+    }
+    return pointers;
+  }
+
+  unsigned on_gpu_;
+  Pointers host_{};
+  Pointers device_{};
+};
+
+TEST(DeviceData, IsRightWhereverItLivesAndWhoeverRuns) {
+  test::fake_gpu = {.present = true};
+  std::mt19937 random(3);
+  for (unsigned on_gpu = 0; on_gpu < 32; ++on_gpu) {
+    for (const Settings& settings : {Settings{},
+                                     {.split = 0.4},
+                                     {.split = 1},
+                                     {.devices = "host"},
+                                     {.devices = "host,emulated", .split = 0.6},
+                                     {.tuning = Tuning::off},
+                                     {.variant = "split"}}) {
+      configure(settings);
+      MixedLoop loop(on_gpu);
+      MixedLoop serial(0);
+      for (int call = 0; call < 3; ++call) {
+        for (int& value : loop.arrays[MixedLoop::in]) value = static_cast<int>(random() % 100);
+        serial.arrays[MixedLoop::in] = loop.arrays[MixedLoop::in];
+        loop.call();
+        for (int i = 0; i < size; ++i) MixedLoop::element(serial.own_pointers(), i);
+        ASSERT_EQ(loop.arrays, serial.arrays)
+            << on_gpu << " " << settings.devices << " " << settings.split.value_or(-1);
+      }
+    }
+  }
+  configure({});
+}
+
+TEST(DeviceData, ALoopStartsWhereItsDataLives) {
+  test::fake_gpu = {.present = true};
+  configure({});
+  MixedLoop(31).call();
+  EXPECT_EQ(explain("mixed")->last_accelerator_elements, size);
+  configure({});
+}
+
+}  // namespace
+}  // namespace glinda::detail
