@@ -21,6 +21,8 @@ find_package(Threads REQUIRED)
 add_subdirectory(glinda)
 if(GLINDA_BUILD_APPS OR GLINDA_BUILD_TESTS)
   find_package(fmt REQUIRED)
+  # fmt 9 turns constexpr off under nvcc, and then does not compile as C++20.
+  target_compile_definitions(fmt::fmt INTERFACE FMT_USE_CONSTEXPR=1)
   add_subdirectory(kernels)
   add_subdirectory(apps)
 endif()

@@ -5,6 +5,10 @@ add_library(glinda_kokkos_session STATIC common/kokkos_session.cpp)
 glinda_target(glinda_kokkos_session)
 target_link_libraries(glinda_kokkos_session PRIVATE glinda)
 
+add_library(glinda_app_files STATIC common/output.cpp common/temporary_folder.cpp)
+glinda_target(glinda_app_files)
+target_link_libraries(glinda_app_files PRIVATE glinda_core)
+
 # The command line is parsed in a file of its own: CLI11 is slow to compile, and gains nothing from optimisation.
 function(glinda_program name main)
   add_executable(${name} ${main})
@@ -16,3 +20,4 @@ function(glinda_program name main)
 endfunction()
 
 add_subdirectory(acoustic)
+add_subdirectory(tune)

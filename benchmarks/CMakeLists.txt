@@ -6,15 +6,20 @@ add_library(glinda_bench_suite STATIC suite.cpp)
 glinda_target(glinda_bench_suite)
 target_link_libraries(glinda_bench_suite PUBLIC fmt::fmt PRIVATE benchmark::benchmark)
 
-# scripts/bench SUITE runs bench-SUITE. Glinda and its peers share one set of flags.
-function(glinda_benchmark suite)
+# Glinda and its peers share one set of flags.
+function(glinda_timed_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
-  add_executable(bench-${suite} ${suite}.cpp ${arg_SOURCES})
-  glinda_target(bench-${suite})
-  glinda_kernel_flags(bench-${suite})
-  target_compile_definitions(bench-${suite} PRIVATE GLINDA_DATA_DIR="${GLINDA_DATA_DIR}")
-  target_link_libraries(bench-${suite} PRIVATE
+  add_executable(${name} ${arg_SOURCES})
+  glinda_target(${name})
+  glinda_kernel_flags(${name})
+  target_compile_definitions(${name} PRIVATE GLINDA_DATA_DIR="${GLINDA_DATA_DIR}")
+  target_link_libraries(${name} PRIVATE
     glinda glinda_bench_suite glinda_kokkos_session TBB::tbb OpenMP::OpenMP_CXX ${arg_LIBRARIES})
+endfunction()
+
+# scripts/bench SUITE runs bench-SUITE.
+function(glinda_benchmark suite)
+  glinda_timed_program(bench-${suite} SOURCES ${suite}.cpp ${ARGN})
 endfunction()
 
 glinda_benchmark(rays LIBRARIES glinda_rays glinda_acoustic_files)
@@ -31,6 +36,10 @@ target_compile_definitions(bench-loops PRIVATE GLINDA_COMPILE_TEN_LOOPS="${compi
 
 glinda_benchmark(split SOURCES split_solver.cpp LIBRARIES glinda_core glinda_rays glinda_acoustic_files glinda_test_support
   benchmark::benchmark)
+
+glinda_timed_program(bench-tuning-child SOURCES tuning_child.cpp)
+glinda_benchmark(tuning LIBRARIES glinda_core glinda_test_support benchmark::benchmark)
+add_dependencies(bench-tuning bench-tuning-child glinda-tune)
 
 # What scripts/gpu-check packs.
 add_custom_target(gpu-check)

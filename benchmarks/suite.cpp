@@ -83,7 +83,7 @@ double Suite::seconds(const std::string& workload, const std::string& contender)
   return found == seconds_.end() ? NAN : found->second;
 }
 
-double Suite::best_seconds(const std::string& workload, std::span<const std::string> contenders) const {
+double Suite::best_seconds(const std::string& workload, const std::vector<std::string>& contenders) const {
   double best = NAN;
   for (const std::string& contender : contenders) best = std::fmin(best, seconds(workload, contender));
   return best;
@@ -119,7 +119,7 @@ double seconds_of(const std::function<void()>& run) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-double geometric_mean(std::span<const double> values) {
+double geometric_mean(const std::vector<double>& values) {
   double sum = 0;
   double count = 0;
   for (const double value : values) {
@@ -130,7 +130,7 @@ double geometric_mean(std::span<const double> values) {
   return std::exp(sum / count);
 }
 
-double worst(std::span<const double> values) {
+double worst(const std::vector<double>& values) {
   double least = NAN;
   for (const double value : values) least = std::fmin(least, value);
   return least;

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <map>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,7 +26,7 @@ class Suite {
 
   /// NaN for what was filtered out.
   double seconds(const std::string& workload, const std::string& contender) const;
-  double best_seconds(const std::string& workload, std::span<const std::string> contenders) const;
+  double best_seconds(const std::string& workload, const std::vector<std::string>& contenders) const;
 
   /// One row a workload, in microseconds.
   void print_table() const;
@@ -43,8 +42,8 @@ class Suite {
 double seconds_of(const std::function<void()>& run);
 
 /// These leave NaNs out.
-double geometric_mean(std::span<const double> values);
-double worst(std::span<const double> values);
+double geometric_mean(const std::vector<double>& values);
+double worst(const std::vector<double>& values);
 double median(std::vector<double> values);
 
 void print_figure(const std::string& name, double value);

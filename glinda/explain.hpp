@@ -42,10 +42,22 @@ struct Explanation {
 
   /// Such as "host (8 threads), cuda:0 (91 % of the elements)".
   std::string devices() const;
+  /// Why an alternative is not the plan, such as "took 1.93 times as long".
+  std::string verdict(const Alternative& alternative) const;
 };
 
 /// Explains the loop with this label that was called last, if there is one.
 std::optional<Explanation> explain(std::string_view label);
+
+namespace db {
+struct Record;
+}
+
+/// For glinda-tune.
+Explanation explain_record(const db::Record& record);
+
+/// Such as "1.25 ms", or "-" for 0.
+std::string format_seconds(double seconds);
 
 std::ostream& operator<<(std::ostream& out, const Explanation& explanation);
 

@@ -19,7 +19,7 @@ struct ForKernel {
   Order order;
 
   KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
-    call<Tag>(body, enter_item(work, domain, item_of(thread, work.items, order)));
+    call<Tag>(OnDevice<Body>{body}, enter_item(work, domain, item_of(thread, work.items, order)));
   }
 };
 

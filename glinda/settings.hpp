@@ -8,6 +8,8 @@ namespace glinda {
 enum class Tuning {
   /// Learn from every call, and store what was learnt.
   adapt,
+  /// As adapt, but spend most calls on trying variants. glinda-tune run sets this.
+  search,
   /// Use stored plans; learn and write nothing.
   frozen,
   /// Plain Kokkos.
@@ -28,6 +30,9 @@ struct Settings {
   std::optional<double> split;
   /// GLINDA_VARIANT: modes and forms to use in place of tuning, such as "one-thread,scalar".
   std::string variant;
+
+  /// GLINDA_JOURNAL: a file to which the name of each record is added once it is stored.
+  std::string journal;
 
   /// Throws Error, listing the valid values, if a variable has another.
   static Settings from_environment();

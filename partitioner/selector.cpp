@@ -1,6 +1,7 @@
 #include "partitioner/selector.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace glinda {
@@ -46,7 +47,7 @@ bool Selector::record(double seconds) {
 void Selector::conclude() {
   if (stint_.count() == 0) return;
   const double seconds = stint_.typical();
-  stint_ = {};
+  candidate(current_).calls += std::exchange(stint_, {}).count();
   opening_ = false;
   if (current_ == champion_) {
     const bool steady = seconds < drift_ratio * champion_seconds_;
@@ -115,6 +116,40 @@ void Selector::begin_stint(std::span<const Forecast> forecasts) {
     best = promise;
     current_ = rival.variant;
     stint_calls_ = trial_calls(rival);
+  }
+}
+
+void Selector::conclude_search() {
+  if (stint_.count() == 0) return;
+  // A search repeats one input, so a variant's least time is the one least disturbed.
+  Candidate& ran = candidate(current_);
+  ran.measured = ran.measured > 0 ? std::min(ran.measured, stint_.typical()) : stint_.typical();
+  ran.calls += std::exchange(stint_, {}).count();
+  opening_ = false;
+  const auto time = [](const Candidate& one) { return one.measured > 0 ? one.measured : HUGE_VAL; };
+  const Candidate& best = *std::ranges::min_element(candidates_, {}, time);
+  champion_ = best.variant;
+  champion_seconds_ = best.measured;
+  for (Candidate& other : candidates_) other.champion_then = champion_seconds_;
+}
+
+void Selector::begin_search(std::span<const Forecast> forecasts, Variant baseline) {
+  current_ = champion_;
+  stint_calls_ = 3;
+  opening_ = false;
+  double least = HUGE_VAL;
+  for (const Forecast& forecast : forecasts) {
+    Candidate& rival = candidate(forecast.variant);
+    rival.predicted = forecast.seconds;
+    const double ratio = champion_seconds_ > 0 ? estimate(evidence(rival)) / champion_seconds_ : 1;
+    if (rival.variant != baseline && ratio > 4) continue;
+    // A rival 10 % behind gets half the champion's calls. An untried one comes first, the likeliest before
+    // the rest.
+    const double attention =
+        rival.calls == 0 ? -1 / ratio : static_cast<double>(rival.calls) * std::pow(std::min(ratio, 1.5), 7);
+    if (attention >= least) continue;
+    least = attention;
+    current_ = rival.variant;
   }
 }
 

@@ -23,6 +23,7 @@ struct Candidate {
   double champion_then = 0;
   /// How long the loop had run in all when this was measured.
   double measured_at = 0;
+  std::int64_t calls = 0;
 };
 
 /// Picks the variant for each call from the times of earlier calls. Calls come in stints of one variant:
@@ -46,6 +47,11 @@ class Selector {
 
   /// Starts a trial of the most promising rival that deserves one, or else a stint of the champion.
   void begin_stint(std::span<const Forecast> forecasts);
+
+  /// In place of those two, for offline tuning: shares the calls among all variants that have any chance, and
+  /// gives the most to the closest race. `baseline` is timed even if it has none.
+  void conclude_search();
+  void begin_search(std::span<const Forecast> forecasts, Variant baseline);
 
   /// Crowns a variant that looks clearly faster, without a trial. For programs that call a loop only once.
   void adopt_best_forecast(std::span<const Forecast> forecasts);

@@ -4,24 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "apps/common/temporary_folder.hpp"
+
 namespace glinda::test {
 
-/// A fresh folder that is removed with all its contents.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
-  /// Returns the new file's path.
-  std::filesystem::path write(std::string_view name, std::string_view contents) const;
-
- private:
-  std::filesystem::path path_;
-};
+using apps::TemporaryFolder;
 
 std::string read_file(const std::filesystem::path& file);
 

@@ -1,5 +1,6 @@
 #include "tuning-db/database.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 #include <utility>
@@ -33,10 +34,10 @@ bool is_newer_format(const fs::path& file) {
 Record read_record(const fs::path& file) {
   std::error_code error;
   const std::uintmax_t bytes = fs::file_size(file, error);
-  if (error) throw BadRecord(error.message());
+  if (error) throw Unreadable(error.message());
   if (bytes > Database::max_record_bytes) throw BadRecord("it is larger than any record");
   const std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw BadRecord("it cannot be read");
+  if (!stream) throw Unreadable("it cannot be read");
   std::ostringstream text;
   text << stream.rdbuf();
   return decode(text.str());
@@ -63,6 +64,28 @@ std::optional<Record> Database::find(const Key& key, std::int64_t elements) cons
     }
   }
   return std::nullopt;
+}
+
+std::vector<fs::path> Database::files() const {
+  const auto consists_of = [](const std::string& text, const char* characters) {
+    return !text.empty() && text.find_first_not_of(characters) == std::string::npos;
+  };
+  std::vector<fs::path> found;
+  std::error_code error;
+  for (const fs::path& loop : fs::directory_iterator(folder_, error)) {
+    if (loop.filename().string().size() != digest({}).size() ||
+        !consists_of(loop.filename(), "0123456789abcdef"))
+      continue;
+    std::error_code ignored;
+    for (const fs::path& file : fs::directory_iterator(loop, ignored)) {
+      if (is_draft(file) || (file.extension() == ".json" && consists_of(file.stem(), "0123456789")))
+        found.push_back(file);
+    }
+  }
+  if (error && error != std::errc::no_such_file_or_directory)
+    report_("cannot read " + folder_.string() + ": " + error.message());
+  std::ranges::sort(found);
+  return found;
 }
 
 bool Database::store(const Record& record) const {

@@ -27,6 +27,9 @@ class Database {
   /// True once the record is on disk. A file of a newer format is left as it is.
   bool store(const Record& record) const;
 
+  /// Every file that has a record's place and name, or is an unfinished draft of one, in order.
+  std::vector<std::filesystem::path> files() const;
+
   std::filesystem::path file_of(const Key& key, int size_class) const;
 
  private:

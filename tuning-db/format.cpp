@@ -14,6 +14,12 @@ namespace glinda {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceProfile, launch_seconds, throughput, latency, seconds_per_byte,
                                    host_slowdown, split_overhead_seconds)
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traffic, host_only, device_only, split_serial, split_overlapped,
+                                   per_host_element, per_device_element, device_memory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, begin, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Activity, worker, copying, start_seconds, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timeline, activities, accelerator_ranges)
+
 static void to_json(nlohmann::json& json, Mode mode) { json = name(mode); }
 
 static void from_json(const nlohmann::json& json, Mode& mode) {
@@ -43,9 +49,9 @@ namespace db {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Key, program, label, functor, compiler, kokkos, cpu, accelerator, threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedVariant, mode, form, device_form)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rating, variant, predicted_seconds, measured_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rating, variant, predicted_seconds, measured_seconds, calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, key, elements, calls, profile, launch_seconds, scalar_ratio,
-                                   device, plan, ratings)
+                                   anywhere, traffic, device, plan, baseline, ratings, timeline)
 
 namespace {
 
@@ -56,19 +62,24 @@ std::string dump(const nlohmann::json& json) {
 
 void check(const Record& record) {
   const auto within = [](double low, std::initializer_list<double> values) {
-    return std::ranges::all_of(values, [low](double value) { return value >= low && value <= 1e12; });
+    return std::ranges::all_of(values, [low](double value) { return value >= low && value <= 1e18; });
   };
   const DeviceProfile& device = record.device;
   if (record.elements <= 0 || record.calls < 0 || record.calls > std::int64_t{1} << 60 ||
-      record.key.threads <= 0) {
+      record.key.threads <= 0 || record.elements > std::int64_t{1} << 62) {
     throw BadRecord("it has an impossible count");
   }
   if (!record.profile.empty() && record.profile.size() != record.elements) {
     throw BadRecord("its profile does not cover its elements");
   }
   const bool ratings_valid = std::ranges::all_of(record.ratings, [&](const Rating& rating) {
-    return within(0, {rating.predicted_seconds, rating.measured_seconds});
+    return within(0, {rating.predicted_seconds, rating.measured_seconds, static_cast<double>(rating.calls)});
   });
+  const Traffic& traffic = record.traffic;
+  if (!within(0, {traffic.host_only, traffic.device_only, traffic.split_serial, traffic.split_overlapped,
+                  traffic.per_host_element, traffic.per_device_element, traffic.device_memory})) {
+    throw BadRecord("it has an impossible number of bytes");
+  }
   if (!ratings_valid ||
       !within(0, {record.launch_seconds, record.scalar_ratio, device.split_overhead_seconds}) ||
       !within(1e-15, {device.launch_seconds, device.throughput, device.latency, device.seconds_per_byte,

@@ -22,6 +22,12 @@ class NewerFormat : public BadRecord {
   using BadRecord::BadRecord;
 };
 
+/// A file that may be a good record, but cannot be opened.
+class Unreadable : public BadRecord {
+ public:
+  using BadRecord::BadRecord;
+};
+
 std::string encode(const Record& record);
 
 /// Throws BadRecord, naming the cause, unless `text` is a whole and valid record.

@@ -10,4 +10,9 @@ namespace glinda::db {
 /// was.
 void publish(const std::filesystem::path& file, std::string_view contents);
 
+/// True for what a process that was killed in publish() leaves behind.
+inline bool is_draft(const std::filesystem::path& file) {
+  return file.filename().string().starts_with(".draft-");
+}
+
 }  // namespace glinda::db

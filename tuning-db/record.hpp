@@ -4,9 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "partitioner/machine.hpp"
 #include "partitioner/variant.hpp"
 #include "profiler/cost_profile.hpp"
-#include "profiler/device_profile.hpp"
+#include "profiler/timeline.hpp"
 
 namespace glinda::db {
 
@@ -42,6 +43,8 @@ struct Rating {
   NamedVariant variant;
   double predicted_seconds = 0;
   double measured_seconds = 0;
+  /// How many calls were timed in this variant.
+  std::int64_t calls = 0;
 };
 
 /// What was learnt about one loop at one size. It holds no ranges to run: those are derived from the
@@ -54,9 +57,18 @@ struct Record {
   double launch_seconds = 0;
   /// For a stepped loop, how many times slower a sample ran one element at a time than in lanes.
   double scalar_ratio = 0;
+  /// The loop may run on an accelerator, and would then move this much.
+  bool anywhere = false;
+  Traffic traffic;
   DeviceProfile device;
   NamedVariant plan;
+  /// The variant that does what plain Kokkos would.
+  NamedVariant baseline;
   std::vector<Rating> ratings;
+  Timeline timeline;
+
+  /// Measured if it has been, and else predicted; 0 if neither.
+  double seconds_of(const NamedVariant& variant) const;
 };
 
 /// Sizes within a factor of two share a record.

@@ -47,6 +47,17 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t item_of(std::int64_t thread, std::int64
   return (own_warp % columns * rows + own_warp / columns) * warp + thread % warp;
 }
 
+/// A body as device code calls it, so that nvcc objects if it is host-only.
+template <class Body>
+struct OnDevice {
+  const Body& body;
+
+  template <class... Args>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Args&&... args) const {
+    body(static_cast<Args&&>(args)...);
+  }
+};
+
 template <class Kernel>
 struct BlockKernel {
   Kernel kernel;

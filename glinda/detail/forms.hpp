@@ -10,9 +10,12 @@ namespace glinda::detail {
 
 inline constexpr std::array range_forms{Form{"in-order"}};
 /// Narrower windows break up the runs of equal cost, and wider ones fall out of the first-level cache.
-inline constexpr std::array hinted_range_forms{Form{"in-order"}, Form{"sorted", 1024}};
-inline constexpr std::array tile_forms{Form{"rows"}, Form{"square-tiles"}, Form{"given-tiles"}};
-inline constexpr std::array step_forms{Form{"lanes"}, Form{"scalar"}};
+inline constexpr std::array hinted_range_forms{Form{"in-order"}, Form{"sorted", 1024},
+                                               Form{.name = "sorted-256", .window = 256, .offline = true},
+                                               Form{.name = "sorted-4096", .window = 4096, .offline = true}};
+inline constexpr std::array tile_forms{Form{"rows"}, Form{"square-tiles"},
+                                       Form{.name = "given-tiles", .plain = true}};
+inline constexpr std::array step_forms{Form{"lanes"}, Form{.name = "scalar", .plain = true}};
 inline constexpr std::array team_forms{Form{"as-written"}, Form{"dynamic"}, Form{"dynamic-1"}};
 
 /// For anywhere() loops. The last serves only loops with a cost hint.

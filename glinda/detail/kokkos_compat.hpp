@@ -36,7 +36,10 @@
 
 #ifdef __CUDACC__
 #define GLINDA_UNROLL
+// For templates that both sides share: a loop that stays on the host may have a host-only functor.
+#define GLINDA_MAY_CALL_HOST_CODE _Pragma("nv_exec_check_disable")
 #else
+#define GLINDA_MAY_CALL_HOST_CODE
 #define GLINDA_UNROLL _Pragma("GCC unroll 128")
 #endif
 

@@ -30,6 +30,10 @@ struct Form {
   Order order = Order::forward;
   /// A GPU thread that ends a stepped element starts another.
   bool refill = false;
+  /// The nearest to what Kokkos does, where that is not the first form.
+  bool plain = false;
+  /// Seldom the best, and so tried only by an offline search.
+  bool offline = false;
 };
 
 /// One kind of call with one functor type, on one thread.

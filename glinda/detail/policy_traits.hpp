@@ -76,6 +76,7 @@ using Retraited = Family<typename Policy::execution_space, Kokkos::IndexType<typ
                          Schedule, Bounds, typename Policy::work_item_property, typename Policy::work_tag>;
 
 /// Calls a body as Kokkos does, with its work tag first if it has one.
+GLINDA_MAY_CALL_HOST_CODE
 template <class Tag, class Body, class... Args>
 KOKKOS_FORCEINLINE_FUNCTION void call(const Body& body, Args&&... args) {
   if constexpr (std::is_void_v<Tag>) {

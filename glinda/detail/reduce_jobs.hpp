@@ -70,8 +70,10 @@ struct ReduceKernel {
       for (std::int64_t i = thread + threads; i < folded; i += threads) reducer.join(value, partials[i]);
     } else {
       reducer.init(value);
-      for (std::int64_t item = thread; item < work.items; item += threads)
-        reducer.apply(value, enter_item(work, domain, item));
+      for (std::int64_t item = thread; item < work.items; item += threads) {
+        reducer.reduction.apply(OnDevice<decltype(reducer.body)>{reducer.body}, value,
+                                enter_item(work, domain, item));
+      }
     }
     if (value == &local) *partials[thread] = local;
   }

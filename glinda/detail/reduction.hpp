@@ -111,6 +111,7 @@ class FunctorReduction {
 
   KOKKOS_FUNCTION std::int64_t cells() const { return is_array ? cells_ : 1; }
 
+  GLINDA_MAY_CALL_HOST_CODE
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void init([[maybe_unused]] const Body& body, Cell* value) const {
     for (std::int64_t cell = 0; cell < cells(); ++cell) new (value + cell) Cell();
@@ -121,6 +122,7 @@ class FunctorReduction {
     }
   }
 
+  GLINDA_MAY_CALL_HOST_CODE
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void join([[maybe_unused]] const Body& body, Cell* into, Cell* from) const {
     if constexpr (HasJoin<Rules, Value, RuleTag>) {
@@ -183,12 +185,14 @@ class ReducerReduction {
 
   KOKKOS_FUNCTION std::int64_t cells() const { return 1; }
 
+  GLINDA_MAY_CALL_HOST_CODE
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void init(const Body& /*body*/, Cell* value) const {
     new (value) Cell();
     if constexpr (HasInit<Result, Cell&>) reducer_.init(*value);
   }
 
+  GLINDA_MAY_CALL_HOST_CODE
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void join(const Body& /*body*/, Cell* into, Cell* from) const {
     reducer_.join(*into, *from);
@@ -226,12 +230,14 @@ struct CombinedReduction {
 
   KOKKOS_FUNCTION std::int64_t cells() const { return 1; }
 
+  GLINDA_MAY_CALL_HOST_CODE
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void init(const Body& body, Cell* value) const {
     first.init(body, &value->first);
     rest.init(body, &value->rest);
   }
 
+  GLINDA_MAY_CALL_HOST_CODE
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void join(const Body& body, Cell* into, Cell* from) const {
     first.join(body, &into->first, &from->first);

@@ -33,7 +33,7 @@ std::string cpu_model() {
 
 }  // namespace
 
-Archive::Archive(const Settings& settings) {
+Archive::Archive(const Settings& settings) : journal_(settings.journal) {
   process_.program = program_name();
   process_.kokkos = kokkos_build();
   process_.cpu = cpu_model();
@@ -79,7 +79,11 @@ void Archive::store(const Tuner& tuner, const std::string& accelerator) {
   if (!own_) return;
   db::Record record = tuner.record();
   record.key = key_of(tuner, accelerator);
-  writer_.post([&database = *own_, record = std::move(record)] { database.store(record); });
+  writer_.post([this, record = std::move(record)] {
+    if (!own_->store(record) || journal_.empty()) return;
+    std::ofstream(journal_, std::ios::app)
+        << own_->file_of(record.key, db::size_class(record.elements)).string() + '\n';
+  });
 }
 
 }  // namespace glinda::detail

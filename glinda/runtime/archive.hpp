@@ -31,6 +31,7 @@ class Archive {
   db::Key process_;
   std::optional<db::Database> own_;
   std::optional<db::Database> site_;
+  std::string journal_;
   std::mutex report_mutex_;
   std::set<std::string> reported_;
   SerialQueue writer_;

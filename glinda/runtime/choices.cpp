@@ -55,7 +55,9 @@ std::vector<Variant> Choices::around(Variant variant) const {
   const auto add = [&](Variant other, Mode mode) {
     if (!contains(variants, in_mode(other, mode))) variants.push_back(in_mode(other, mode));
   };
-  for (const std::uint8_t form : form_indices_) add({variant.mode, form, variant.device_form}, variant.mode);
+  for (const std::uint8_t form : form_indices_) {
+    if (forms_.empty() || !forms_[form].offline) add({variant.mode, form, variant.device_form}, variant.mode);
+  }
   for (const Mode mode : modes_) add(variant, mode);
   for (const std::uint8_t form : device_form_indices_) add({variant.mode, variant.form, form}, variant.mode);
   return variants;
@@ -71,13 +73,30 @@ db::NamedVariant Choices::named(Variant variant) const {
           uses_device(variant.mode) ? device_form(variant).name : ""};
 }
 
-std::optional<Variant> Choices::find(const db::NamedVariant& wanted) const {
-  if (!permits(wanted.mode)) return std::nullopt;
-  for (const std::uint8_t form : form_indices_) {
-    for (const std::uint8_t device_form : device_form_indices_) {
-      const Variant variant = in_mode({wanted.mode, form, device_form}, wanted.mode);
-      if (named(variant) == wanted) return variant;
+std::vector<Variant> Choices::all() const {
+  std::vector<Variant> variants;
+  for (const Mode mode : modes_) {
+    for (const std::uint8_t form : form_indices_) {
+      for (const std::uint8_t device_form : device_form_indices_) {
+        const Variant variant = in_mode({mode, form, device_form}, mode);
+        if (!contains(variants, variant)) variants.push_back(variant);
+      }
     }
+  }
+  return variants;
+}
+
+Variant Choices::baseline() const {
+  const auto plain = static_cast<std::uint8_t>(std::ranges::find_if(forms_, &Form::plain) - forms_.begin());
+  for (const Mode mode : {Mode::blocks, Mode::one_thread}) {
+    if (permits(mode)) return in_mode({mode, plain}, mode);
+  }
+  return first();
+}
+
+std::optional<Variant> Choices::find(const db::NamedVariant& wanted) const {
+  for (const Variant variant : all()) {
+    if (named(variant) == wanted) return variant;
   }
   return std::nullopt;
 }

@@ -28,6 +28,9 @@ class Choices {
   Variant in_mode(Variant variant, Mode mode) const;
   /// `variant`, and those that differ from it in one respect.
   std::vector<Variant> around(Variant variant) const;
+  std::vector<Variant> all() const;
+  /// The variant that does what plain Kokkos would.
+  Variant baseline() const;
 
   const Form& form(Variant variant) const { return forms_[variant.form]; }
   const Form& device_form(Variant variant) const { return device_forms_[variant.device_form]; }

@@ -41,6 +41,7 @@ class Call {
 
   void run() {
     if (devices_ != nullptr) model_.machine.traffic = devices_->data.traffic();
+    if (devices_ == nullptr && loop_.offload != nullptr && tuner_.seconds() == 0) note_traffic();
     if (tuner_.calls() == 0) open();
     outcome_.variant = tuner_.next();
     outcome_.size = loop_.size;
@@ -50,6 +51,17 @@ class Call {
   }
 
  private:
+  /// With no accelerator nothing moves, but the record should still tell a simulation what would.
+  void note_traffic() {
+    CallData data;
+    try {
+      data.declare(loop_, nullptr, nullptr);
+      model_.machine.traffic = data.traffic();
+    } catch (const std::invalid_argument&) {
+      model_.machine.traffic.device_memory = 1e18;  // The host can run what no accelerator could.
+    }
+  }
+
   /// Chooses how a loop of which nothing is known begins.
   void open() {
     const Choices& choices = tuner_.choices();
@@ -83,8 +95,15 @@ class Call {
     orders_.order = tuner_.orders->find(loop_, orders_.name, static_cast<int>(orders_.window));
   }
 
+  /// The model describes the champion's forms, and a rival's costs would mislead it.
+  bool is_profiled() const {
+    const Variant variant = outcome_.variant;
+    return tuner_.wants_profile() &&
+           (model_.profile.empty() || variant == tuner_.choices().in_mode(tuner_.champion(), variant.mode));
+  }
+
   HostRun::Options host_options() const {
-    const bool profiled = tuner_.wants_profile();
+    const bool profiled = is_profiled();
     const bool sampled = loop_.stepped && profiled && model_.scalar_ratio == 0 &&
                          outcome_.variant.form == 0 && tuner_.choices().has_several_forms();
     return {.profiled = profiled, .sampled = sampled};
@@ -117,7 +136,9 @@ class Call {
     host.run(loop_, orders_);
     if (!options.profiled) return;
     const double seconds = now() - start;
-    model_.learn_host(host.measurement(loop_), loop_.size, seconds, tuner_.is_exploring());
+    const HostMeasurement measured = host.measurement(loop_);
+    model_.note(start, measured, {});
+    model_.learn_host(measured, loop_.size, seconds, tuner_.is_exploring());
   }
 
   /// False, with nothing run, if the data does not fit on the accelerator.
@@ -144,7 +165,10 @@ class Call {
       device.run_all();
       data.merge({});
       outcome_.seconds = now() - outcome_.start;
-      if (tuner_.wants_profile()) model_.learn_device(device.measurement(), loop_.size);
+      if (is_profiled()) {
+        model_.note(outcome_.start, {}, device.measurement());
+        model_.learn_device(device.measurement(), loop_.size);
+      }
     }
     outcome_.accelerator_elements = device.measurement().elements;
     return true;
@@ -179,7 +203,10 @@ class Call {
     const double end = now();
     outcome_.seconds = end - outcome_.start;
     outcome_.probe = model_.profile.empty();
-    if (options.profiled) model_.learn_split(host.measurement(loop_), device.measurement(), end - start);
+    if (!options.profiled) return;
+    const HostMeasurement measured = host.measurement(loop_);
+    model_.note(start, measured, device.measurement());
+    model_.learn_split(measured, device.measurement(), end - start);
   }
 
   static HostRun& host_run() {

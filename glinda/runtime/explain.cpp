@@ -1,13 +1,16 @@
 #include "glinda/explain.hpp"
 
+#include <algorithm>
 #include <iomanip>
 #include <ostream>
 #include <sstream>
 
-namespace glinda {
-namespace {
+#include "profiler/shape.hpp"
+#include "tuning-db/record.hpp"
 
-std::string duration(double seconds) {
+namespace glinda {
+
+std::string format_seconds(double seconds) {
   if (seconds <= 0) return "-";
   std::ostringstream text;
   text << std::setprecision(3);
@@ -23,7 +26,36 @@ std::string duration(double seconds) {
   return text.str();
 }
 
-}  // namespace
+Explanation explain_record(const db::Record& record) {
+  Explanation explanation;
+  explanation.label = record.key.label;
+  explanation.elements = record.elements;
+  explanation.calls = record.calls;
+  if (!record.profile.empty()) {
+    explanation.shape = name(classify(record.profile));
+    explanation.work_seconds = record.profile.load().work;
+    explanation.longest_seconds = record.profile.load().longest;
+  }
+  explanation.plan = to_string(record.plan);
+  for (const db::Rating& rating : record.ratings) {
+    explanation.alternatives.push_back(
+        {to_string(rating.variant), rating.predicted_seconds, rating.measured_seconds});
+  }
+  return explanation;
+}
+
+std::string Explanation::verdict(const Alternative& alternative) const {
+  if (alternative.variant == plan) return "the plan";
+  const auto winner = std::ranges::find(alternatives, plan, &Alternative::variant);
+  const bool ran = alternative.measured_seconds > 0;
+  const auto time = ran ? &Alternative::measured_seconds : &Alternative::predicted_seconds;
+  if (winner == alternatives.end() || alternative.*time == 0 || (*winner).*time == 0)
+    return ran ? "lost earlier" : "not tried";
+  std::ostringstream text;
+  text << (ran ? "took " : "not tried: should take ") << std::fixed << std::setprecision(2)
+       << alternative.*time / (*winner).*time << " times as long";
+  return text.str();
+}
 
 std::string Explanation::devices() const {
   std::ostringstream text;
@@ -43,22 +75,24 @@ std::ostream& operator<<(std::ostream& out, const Explanation& explanation) {
        << explanation.calls << (explanation.calls == 1 ? " call" : " calls")
        << (explanation.from_database ? ", from the tuning database" : "") << '\n';
   if (!explanation.shape.empty()) {
-    text << "shape:    " << explanation.shape << ", " << duration(explanation.work_seconds)
-         << " of work, longest element about " << duration(explanation.longest_seconds) << '\n';
+    text << "shape:    " << explanation.shape << ", " << format_seconds(explanation.work_seconds)
+         << " of work, longest element about " << format_seconds(explanation.longest_seconds) << '\n';
   }
   text << "plan:     " << explanation.plan << '\n';
   if (!explanation.last_variant.empty()) {
-    text << "last run: " << explanation.last_variant << ", " << duration(explanation.last_seconds) << '\n'
+    text << "last run: " << explanation.last_variant << ", " << format_seconds(explanation.last_seconds)
+         << '\n'
          << "devices:  " << explanation.devices() << '\n';
   }
-  const auto row = [&](const std::string& variant, const std::string& predicted,
-                       const std::string& measured) {
+  const auto row = [&](const std::string& variant, const std::string& predicted, const std::string& measured,
+                       const std::string& verdict) {
     text << "  " << std::left << std::setw(32) << variant << std::right << std::setw(10) << predicted
-         << std::setw(10) << measured << '\n';
+         << std::setw(10) << measured << (verdict.empty() ? "" : "  ") << verdict << '\n';
   };
-  if (!explanation.alternatives.empty()) row("variant", "predicted", "measured");
+  if (!explanation.alternatives.empty()) row("variant", "predicted", "measured", "");
   for (const auto& alternative : explanation.alternatives) {
-    row(alternative.variant, duration(alternative.predicted_seconds), duration(alternative.measured_seconds));
+    row(alternative.variant, format_seconds(alternative.predicted_seconds),
+        format_seconds(alternative.measured_seconds), explanation.verdict(alternative));
   }
   return out << text.str();
 }

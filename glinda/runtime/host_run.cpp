@@ -201,6 +201,7 @@ void HostRun::run(const Loop& loop, const HostOrders& orders) {
                    const double start = options.profiled ? now() : 0;
                    job.run(index, worker);
                    if (!options.profiled) return;
+                   worker.totals.start = start;
                    worker.totals.busy_seconds = now() - start;
                    totals_[index] = worker.totals;
                  });
@@ -211,6 +212,8 @@ HostMeasurement HostRun::measurement(const Loop& loop) const {
   WorkerTotals sum;
   for (const WorkerTotals& totals : totals_) {
     measurement.busiest_seconds = std::max(measurement.busiest_seconds, totals.busy_seconds);
+    measurement.activities.push_back(
+        {static_cast<int>(measurement.activities.size()), false, totals.start, totals.busy_seconds});
     sum.busy_seconds += totals.busy_seconds;
     sum.sample_seconds += totals.sample_seconds;
     sum.sample_steps += totals.sample_steps;

@@ -6,6 +6,7 @@
 #include "glinda/detail/loop.hpp"
 #include "glinda/runtime/work_queues.hpp"
 #include "partitioner/schedule.hpp"
+#include "profiler/timeline.hpp"
 
 namespace glinda::detail {
 
@@ -31,6 +32,8 @@ struct HostMeasurement {
   /// In the schedule's positions, for each span of which the host ran a part.
   std::vector<Segment> samples;
   double busiest_seconds = 0;
+  /// With start times as now() gives them.
+  std::vector<Activity> activities;
   /// The time of a step in the scalar sample over that in lanes; 0 without a sample.
   double scalar_ratio = 0;
 };
@@ -65,6 +68,7 @@ class HostRun {
   };
 
   struct WorkerTotals {
+    double start = 0;
     double busy_seconds = 0;
     double sample_seconds = 0;
     std::int64_t sample_steps = 0;

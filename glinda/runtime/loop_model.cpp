@@ -142,6 +142,24 @@ void LoopModel::learn_device(const DeviceMeasurement& device, std::int64_t size)
   machine.device = fit(machine.device, kernels_);
 }
 
+void LoopModel::note(double start, const HostMeasurement& host, const DeviceMeasurement& device) {
+  timeline = {host.activities, {}};
+  double copying_since = device.start;
+  const auto add_copying = [&](double until) {
+    if (device.moved_bytes > 0)
+      timeline.activities.push_back({Activity::accelerator, true, copying_since, until - copying_since});
+  };
+  for (const auto& batch : device.batches) {
+    add_copying(batch.start);
+    timeline.activities.push_back({Activity::accelerator, false, batch.start, batch.kernel_seconds});
+    timeline.accelerator_ranges.insert(timeline.accelerator_ranges.end(), batch.positions.begin(),
+                                       batch.positions.end());
+    copying_since = batch.start + batch.kernel_seconds;
+  }
+  add_copying(device.start + device.seconds);
+  for (Activity& activity : timeline.activities) activity.start_seconds -= start;
+}
+
 void LoopModel::calibrate(Mode mode, double seconds) {
   if (profile.empty()) return;
   const double fixed = simulate(mode, profile.scaled(0), machine);

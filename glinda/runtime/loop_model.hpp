@@ -19,6 +19,8 @@ class LoopModel {
   /// For a stepped loop, how many times slower one element at a time is than lanes; 0 if unknown.
   double scalar_ratio = 0;
 
+  Timeline timeline;
+
   /// Plans the first call by `shape`, whose unit is unknown.
   void guess(const CostProfile& shape);
 
@@ -37,6 +39,9 @@ class LoopModel {
   void learn_host(const HostMeasurement& host, std::int64_t size, double seconds, bool trusted);
   void learn_split(const HostMeasurement& host, const DeviceMeasurement& device, double seconds);
   void learn_device(const DeviceMeasurement& device, std::int64_t size);
+
+  /// Replaces the timeline by that of a call that began at `start`.
+  void note(double start, const HostMeasurement& host, const DeviceMeasurement& device);
 
   /// Scales the profile to the time of calls in a host mode that does not profile.
   void calibrate(Mode mode, double seconds);

@@ -93,10 +93,10 @@ std::string Runtime::accelerator_model(const Tuner& tuner) const {
 }
 
 std::unique_ptr<Tuner> Runtime::make_tuner(const TunerRequest& request, const LoopKey& key,
-                                           bool learns) const {
+                                           Tuning tuning) const {
   Choices choices = request.choices();
   if (settings_.tuning != Tuning::off) choices.pin(pinned_names_);
-  auto tuner = std::make_unique<Tuner>(request.site, key, std::move(choices), learns);
+  auto tuner = std::make_unique<Tuner>(request.site, key, std::move(choices), tuning);
   if (const Device* device = accelerator_of(*tuner)) {
     tuner->model.machine.device = device->traits().prior;
     tuner->model.machine.device_memory = static_cast<double>(device->traits().memory_bytes);
@@ -113,7 +113,7 @@ Tuner& Runtime::find_or_make(const TunerRequest& request, LoopKey key) {
   }
   if (found != tuners_.end()) return *found->second;
 
-  std::unique_ptr<Tuner> tuner = make_tuner(request, key, settings_.tuning == Tuning::adapt);
+  std::unique_ptr<Tuner> tuner = make_tuner(request, key, settings_.tuning);
   if (settings_.tuning != Tuning::off) {
     if (const auto record = archive_.find(*tuner, accelerator_model(*tuner), request.size)) {
       tuner->restore(*record, request.size);
@@ -131,7 +131,7 @@ Lease Runtime::lease(const TunerRequest& request) {
     site.generation = generation_;
   }
   if (site.tuner->try_lock()) return Lease(*site.tuner, request.label);
-  return Lease(make_tuner(request, key, false));
+  return Lease(make_tuner(request, key, Tuning::frozen));
 }
 
 void Runtime::finish(Tuner& tuner, const Outcome& outcome) {
@@ -141,7 +141,7 @@ void Runtime::finish(Tuner& tuner, const Outcome& outcome) {
 
 void Runtime::store(Tuner& tuner) {
   // Doubling means few writes, and a job that is killed loses less than half of its experience.
-  tuner.store_at_seconds = tuner.seconds() + std::min(tuner.seconds(), 600.0);
+  tuner.store_at_seconds = tuner.seconds() + std::min(tuner.seconds(), tuner.searches() ? 0.25 : 600.0);
   // What a loop did under constraint must not replace what it learnt without.
   const bool constrained = !pinned_names_.empty() || ((settings_.split || !devices_.host_permitted()) &&
                                                       tuner.choices().is_offloadable());

@@ -22,9 +22,10 @@ std::string default_database() {
 
 Tuning parse_tuning(const std::string& text) {
   if (text.empty() || text == "adapt") return Tuning::adapt;
+  if (text == "search") return Tuning::search;
   if (text == "frozen") return Tuning::frozen;
   if (text == "off") return Tuning::off;
-  throw Error("GLINDA_MODE is '" + text + "'; valid values are adapt, frozen and off");
+  throw Error("GLINDA_MODE is '" + text + "'; valid values are search, adapt, frozen and off");
 }
 
 std::optional<double> parse_split(const std::string& text) {
@@ -48,6 +49,7 @@ Settings Settings::from_environment() {
       .devices = variable("GLINDA_DEVICES"),
       .split = parse_split(variable("GLINDA_SPLIT")),
       .variant = variable("GLINDA_VARIANT"),
+      .journal = variable("GLINDA_JOURNAL"),
   };
 }
 

@@ -4,17 +4,16 @@
 #include <utility>
 
 #include "partitioner/simulator.hpp"
-#include "profiler/shape.hpp"
 
 namespace glinda::detail {
 
-Tuner::Tuner(const Site& site, const LoopKey& key, Choices choices, bool learns)
+Tuner::Tuner(const Site& site, const LoopKey& key, Choices choices, Tuning tuning)
     : site_(site),
       name_(key.label.empty() ? site.functor->name() : key.label),
       key_{key.identity, std::string_view(name_).substr(0, key.label.size()), key.size_class, key.threads},
       choices_(std::move(choices)),
       selector_(choices_.first()),
-      learns_(learns) {
+      tuning_(tuning) {
   model.machine.threads = key.threads;
 }
 
@@ -23,6 +22,7 @@ void Tuner::restore(const db::Record& record, std::int64_t size) {
   model.machine.launch_seconds = record.launch_seconds;
   model.machine.device = record.device;
   model.scalar_ratio = record.scalar_ratio;
+  model.timeline = record.timeline;
   calls_ = record.calls;
   restored_ = true;
 
@@ -30,23 +30,22 @@ void Tuner::restore(const db::Record& record, std::int64_t size) {
   std::vector<Candidate> known;
   // Times from another size class say little here, so only the plan and the shape carry over from one.
   if (plan && db::size_class(record.elements) == key_.size_class) {
-    const auto champion = std::ranges::find(record.ratings, record.plan, &db::Rating::variant);
-    const double then = champion == record.ratings.end() ? 0
-                        : champion->measured_seconds > 0 ? champion->measured_seconds
-                                                         : champion->predicted_seconds;
     for (const db::Rating& rating : record.ratings) {
       if (const auto variant = choices_.find(rating.variant)) {
-        known.push_back({*variant, rating.predicted_seconds, rating.measured_seconds, then});
+        known.push_back({*variant, rating.predicted_seconds, rating.measured_seconds,
+                         record.seconds_of(record.plan), 0, rating.calls});
       }
     }
   }
   selector_ = Selector(plan.value_or(selector_.champion()), std::move(known));
+  // So that a program that calls the loop only once tries another variant each time that it runs.
+  if (searches() && selector_.measured(champion()) > 0) begin_stint();
 }
 
 double Tuner::predict(Variant variant, const Selector& selector) const {
   const Variant champion = selector.champion();
   if (variant != choices_.in_mode(champion, variant.mode)) {
-    if (variant.form == champion.form || model.scalar_ratio == 0) return 0;
+    if (variant.mode != champion.mode || variant.form == champion.form || model.scalar_ratio == 0) return 0;
     const double seconds = selector.measured(champion);
     return champion.form == 0 ? seconds * model.scalar_ratio : seconds / model.scalar_ratio;
   }
@@ -60,7 +59,7 @@ double Tuner::predict(Variant variant, const Selector& selector) const {
 
 std::vector<Forecast> Tuner::forecasts(const Selector& selector) const {
   std::vector<Forecast> all;
-  for (const Variant variant : choices_.around(selector.champion()))
+  for (const Variant variant : searches() ? choices_.all() : choices_.around(selector.champion()))
     all.push_back({variant, predict(variant, selector)});
   return all;
 }
@@ -69,12 +68,20 @@ void Tuner::finish(const Outcome& outcome) {
   last_ = outcome;
   ++calls_;
   seconds_ += outcome.seconds;
-  if (learns_) learn(outcome);
+  if (learns()) learn(outcome);
   const Variant variant = next();
   if (variant == outcome.variant && variant.mode == Mode::one_thread && !is_exploring() &&
       outcome.seconds < 2e-6 && choices_.window(variant) == 0) {
     // The count varies, so that it cannot fall into step with a program that alternates between inputs.
     untimed_calls_ = 8 + static_cast<int>(static_cast<std::uint64_t>(calls_) * 0x9E3779B97F4A7C15U >> 61U);
+  }
+}
+
+void Tuner::begin_stint() {
+  if (searches()) {
+    selector_.begin_search(forecasts(selector_), choices_.baseline());
+  } else {
+    selector_.begin_stint(forecasts(selector_));
   }
 }
 
@@ -86,21 +93,22 @@ void Tuner::learn(const Outcome& outcome) {
       if (choices_.permits(Mode::balanced)) start_with(choices_.in_mode(champion(), Mode::balanced));
       selector_.adopt_best_forecast(forecasts(selector_));
     } else {
-      selector_.begin_stint(forecasts(selector_));
+      begin_stint();
     }
   } else if (selector_.record(outcome.seconds)) {
     const Variant ran = selector_.current();
-    selector_.conclude();
+    searches() ? selector_.conclude_search() : selector_.conclude();
     if (ran == champion() && (ran.mode == Mode::blocks || ran.mode == Mode::one_thread)) {
       model.calibrate(ran.mode, selector_.measured(ran));
     }
-    selector_.begin_stint(forecasts(selector_));
+    begin_stint();
   }
 }
 
 Selector Tuner::concluded() const {
   Selector selector = selector_;
-  if (!learns_) return selector;
+  if (searches()) selector.conclude_search();
+  if (tuning_ != Tuning::adapt) return selector;
   // One cold call, or half a trial, must not overrule what earlier stints measured.
   if (selector.current() == selector.champion()) selector.conclude();
   selector.adopt_best_forecast(forecasts(selector));
@@ -116,32 +124,23 @@ db::Record Tuner::record() const {
   record.launch_seconds = model.machine.launch_seconds;
   record.scalar_ratio = model.scalar_ratio;
   record.device = model.machine.device;
+  record.anywhere = choices_.is_offloadable();
+  record.traffic = model.machine.traffic;
+  record.timeline = model.timeline;
   record.plan = choices_.named(selector.champion());
+  record.baseline = choices_.named(choices_.baseline());
   for (const Candidate& candidate : selector.candidates()) {
     record.ratings.push_back({choices_.named(candidate.variant),
                               std::isfinite(candidate.predicted) ? candidate.predicted : 0,
-                              candidate.measured});
+                              candidate.measured, candidate.calls});
   }
   return record;
 }
 
 Explanation Tuner::explain(std::string_view accelerator) const {
-  const db::Record now = record();
-  Explanation explanation;
+  Explanation explanation = explain_record(record());
   explanation.label = key_.label;
-  explanation.elements = last_.size;
-  explanation.calls = calls_;
   explanation.from_database = restored_;
-  if (!now.profile.empty()) {
-    explanation.shape = glinda::name(classify(now.profile));
-    explanation.work_seconds = now.profile.load().work;
-    explanation.longest_seconds = now.profile.load().longest;
-  }
-  explanation.plan = to_string(now.plan);
-  for (const db::Rating& rating : now.ratings) {
-    explanation.alternatives.push_back(
-        {to_string(rating.variant), rating.predicted_seconds, rating.measured_seconds});
-  }
   explanation.last_variant = to_string(choices_.named(last_.variant));
   if (last_.accelerator_elements < last_.size) {
     explanation.last_host_threads = last_.variant.mode == Mode::one_thread ? 1 : key_.threads;

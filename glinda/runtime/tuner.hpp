@@ -10,6 +10,7 @@
 #include "glinda/runtime/cost_hints.hpp"
 #include "glinda/runtime/gpu_loop_state.hpp"
 #include "glinda/runtime/loop_model.hpp"
+#include "glinda/settings.hpp"
 #include "partitioner/selector.hpp"
 #include "tuning-db/record.hpp"
 
@@ -39,15 +40,16 @@ struct Outcome {
 /// Joins profiler, partitioner and database for one loop at one size. One call at a time may use it.
 class Tuner {
  public:
-  /// A tuner that does not learn keeps to the plan that it starts with.
-  Tuner(const Site& site, const LoopKey& key, Choices choices, bool learns);
+  Tuner(const Site& site, const LoopKey& key, Choices choices, Tuning tuning);
 
   const LoopKey& key() const { return key_; }
   const Site& site() const { return site_; }
   /// What Kokkos Tools call the loop: its label, or its functor's type.
   const std::string& name() const { return name_; }
   const Choices& choices() const { return choices_; }
-  bool learns() const { return learns_; }
+  /// A tuner that does not learn keeps to the plan that it starts with.
+  bool learns() const { return tuning_ == Tuning::adapt || searches(); }
+  bool searches() const { return tuning_ == Tuning::search; }
 
   /// False if another thread's call holds the tuner.
   bool try_lock() { return !busy_.exchange(true, std::memory_order_acquire); }
@@ -59,8 +61,8 @@ class Tuner {
 
   Variant next() const { return selector_.current(); }
   Variant champion() const { return selector_.champion(); }
-  bool is_exploring() const { return learns_ && selector_.learning(); }
-  bool wants_profile() const { return is_exploring() || (learns_ && model.profiling_is_due()); }
+  bool is_exploring() const { return searches() || (learns() && selector_.learning()); }
+  bool wants_profile() const { return is_exploring() || (learns() && model.profiling_is_due()); }
   void finish(const Outcome& outcome);
 
   /// True if the call is to run on one thread, and is so short that reading the clock would show.
@@ -90,6 +92,7 @@ class Tuner {
 
  private:
   void learn(const Outcome& outcome);
+  void begin_stint();
   double predict(Variant variant, const Selector& selector) const;
   std::vector<Forecast> forecasts(const Selector& selector) const;
   /// The selector as it would stand if the process ended now.
@@ -104,7 +107,7 @@ class Tuner {
   std::int64_t calls_ = 0;
   double seconds_ = 0;
   int untimed_calls_ = 0;
-  bool learns_;
+  Tuning tuning_;
   bool restored_ = false;
   std::atomic<bool> busy_ = false;
 };

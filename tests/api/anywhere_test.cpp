@@ -233,7 +233,7 @@ struct Rendezvous {
   std::atomic<int>* sides_started;
   std::atomic<bool>* timed_out;
 
-  void meet() const {
+  [[maybe_unused]] void meet() const {
     *sides_started |= &marker() == host_marker ? 1 : 2;
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
     while (*sides_started != 3 && !*timed_out) {

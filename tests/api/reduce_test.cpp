@@ -59,11 +59,12 @@ struct Moments {
     count += other.count;
     sum += other.sum;
   }
-  // For Kokkos 3.
+#if KOKKOS_VERSION < 30700
   KOKKOS_FUNCTION void operator+=(const volatile Moments& other) volatile {
     count = count + other.count;
     sum = sum + other.sum;
   }
+#endif
 };
 
 KOKKOS_TEST(Reduce, TakesEveryKindOfResult) {
@@ -137,8 +138,10 @@ struct OwnRules {
 struct UnrelatedInit {
   double scale = 2;
 
-  void init() { scale = 0; }
-  static void init(double /*scale*/) { ADD_FAILURE() << "this init() is not the reduction's"; }
+  [[maybe_unused]] void init() { scale = 0; }
+  [[maybe_unused]] static void init(double /*scale*/) {
+    ADD_FAILURE() << "this init() is not the reduction's";
+  }
   KOKKOS_FUNCTION void operator()(int /*i*/, double& sum) const { sum += scale; }
 };
 

@@ -55,8 +55,14 @@ TEST(Format, ReadsTheSampleOfVersionOne) {
   EXPECT_THAT(record->device, testing::FieldsAre(2e-5, 0.5, 1.5, 2e-10, 1.25, 4e-5));
   EXPECT_EQ(to_string(record->plan), "split lanes + refill");
   EXPECT_THAT(record->ratings,
-              ElementsAre(testing::FieldsAre(record->plan, 0.0019, 0.002),
-                          testing::FieldsAre(NamedVariant{Mode::one_thread, "lanes", ""}, 0.0044, 0)));
+              ElementsAre(testing::FieldsAre(record->plan, 0.0019, 0.002, 9),
+                          testing::FieldsAre(NamedVariant{Mode::one_thread, "lanes", ""}, 0.0044, 0, 0)));
+  EXPECT_TRUE(record->anywhere);
+  EXPECT_EQ(record->traffic, (Traffic{0, 800'000, 100, 200, 0, 40, 480'000}));
+  EXPECT_EQ(to_string(record->baseline), "blocks scalar");
+  EXPECT_THAT(record->timeline.activities, ElementsAre(testing::FieldsAre(0, false, 1e-5, 0.0019),
+                                                       testing::FieldsAre(-1, true, 3e-5, 2e-4)));
+  EXPECT_THAT(record->timeline.accelerator_ranges, ElementsAre(Range{5040, 20'000}));
 }
 
 TEST_F(DatabaseTest, FindsTheNearestSizeOfTheSameKey) {
