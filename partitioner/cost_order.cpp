@@ -15,7 +15,7 @@ float usable(float cost) {
 }
 
 /// A float's exponent and first five bits: it rises with the cost, and tells whole numbers up to 64 apart.
-std::uint32_t magnitude(float cost) { return std::bit_cast<std::uint32_t>(usable(cost)) >> 18U; }
+int magnitude(float cost) { return std::bit_cast<std::int32_t>(usable(cost)) >> 18; }
 
 struct Totals {
   float sum = 0;
@@ -43,21 +43,21 @@ Totals totals_of(std::span<const float> costs) {
 }  // namespace
 
 void sort_by_cost(std::span<const float> costs, std::uint16_t* order) {
-  constexpr std::uint32_t buckets = 24 * 32;  // 24 octaves below the costliest element.
-  const std::uint32_t top = magnitude(totals_of(costs).largest);
-  std::uint32_t last = buckets - 1;
-  const auto bucket = [top, &last](float cost) {
-    return std::min(buckets - 1 - std::min(top - magnitude(cost), buckets - 1), last);
-  };
+  constexpr int buckets = 24 * 32;  // 24 octaves below the costliest element.
+  const int lowest = magnitude(totals_of(costs).largest) - (buckets - 1);
+  const std::size_t size = costs.size();
+  std::array<std::int16_t, max_window> keys;
+  for (std::size_t i = 0; i < size; ++i)
+    keys[i] = static_cast<std::int16_t>(std::max(magnitude(costs[i]) - lowest, 0));
   std::array<std::uint32_t, buckets> starts{};
-  for (const float cost : costs) ++starts[bucket(cost)];
+  for (std::size_t i = 0; i < size; ++i) ++starts[keys[i]];
   // The costliest few form no runs. Left in index order, they are at least read front to back.
-  for (; last > 0 && starts[last - 1] < 8 && starts[last - 1] + starts[last] <= costs.size() / 32; --last) {
+  std::int16_t last = buckets - 1;
+  for (; last > 0 && starts[last - 1] < 8 && starts[last - 1] + starts[last] <= size / 32; --last)
     starts[last - 1] += starts[last];
-  }
-  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-  for (std::size_t i = 0; i < costs.size(); ++i)
-    order[starts[bucket(costs[i])]++] = static_cast<std::uint16_t>(i);
+  std::exclusive_scan(starts.begin(), starts.begin() + last + 1, starts.begin(), 0U);
+  for (std::size_t i = 0; i < size; ++i)
+    order[starts[std::min(keys[i], last)]++] = static_cast<std::uint16_t>(i);
 }
 
 void summarize_costs(std::span<const float> costs, std::int64_t first, std::vector<Segment>& out) {

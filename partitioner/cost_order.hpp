@@ -10,9 +10,12 @@ namespace glinda {
 
 // Costs here are a user's hints, and may be any floats.
 
-/// Writes the indices of `costs`, cheapest first; costs within 3 % of each other keep their order.
-/// Running equal costs together makes inner loops' exits predictable on a CPU, and warps coherent on a GPU.
-/// The cheapest are the most numerous, so their pass streams the window's data into the cache for the rest.
+inline constexpr std::size_t max_window = 4096;
+
+/// Writes the indices of at most max_window `costs`, cheapest first; costs within 3 % of each other keep
+/// their order. Running equal costs together makes inner loops' exits predictable on a CPU, and warps
+/// coherent on a GPU. The cheapest are the most numerous, so their pass streams the window's data into the
+/// cache for the rest.
 void sort_by_cost(std::span<const float> costs, std::uint16_t* order);
 
 /// Appends up to three segments for costs that start at element `first`: the costliest element if it stands

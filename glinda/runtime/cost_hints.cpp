@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <string_view>
+#include <vector>
 
 #include "glinda/runtime/host_run.hpp"
 #include "partitioner/cost_order.hpp"
@@ -63,17 +64,19 @@ const std::uint16_t* CostOrders::find(const Loop& loop, const std::string& name,
   constexpr int max_uses = 512;
   const std::uint64_t input = fingerprint(loop);
   auto* entry = std::ranges::find_if(entries_, [&](const Entry& candidate) {
-    return candidate.input == input && candidate.window == window && std::ssize(candidate.order) == loop.size;
+    return candidate.input == input && candidate.window == window && candidate.size == loop.size;
   });
   if (entry == entries_.end()) {
     const auto has_input = [input](const Entry& other) { return other.input == input; };
-    if (!entries_.front().order.empty() && std::ranges::none_of(entries_, has_input) &&
+    if (entries_.front().order && std::ranges::none_of(entries_, has_input) &&
         std::ranges::count(recent_inputs_, input) == 0) {
       std::shift_right(recent_inputs_.begin(), recent_inputs_.end(), 1);
       recent_inputs_.front() = input;
       return nullptr;
     }
-    *--entry = {input, window, max_uses, std::vector<std::uint16_t>(loop.size)};
+    // Left untouched, so that each page is mapped by the worker that sorts into it.
+    *--entry = {input, window, max_uses, loop.size,
+                std::make_unique_for_overwrite<std::uint16_t[]>(loop.size)};
   }
   if (entry->uses++ == max_uses) {
     entry->uses = 0;
@@ -82,7 +85,7 @@ const std::uint16_t* CostOrders::find(const Loop& loop, const std::string& name,
     });
   }
   std::rotate(entries_.begin(), entry, entry + 1);
-  return entries_.front().order.data();
+  return entries_.front().order.get();
 }
 
 }  // namespace glinda::detail

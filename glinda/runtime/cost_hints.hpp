@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
+#include <memory>
 
 #include "glinda/detail/loop.hpp"
 #include "profiler/cost_profile.hpp"
@@ -24,7 +24,8 @@ class CostOrders {
     std::uint64_t input = 0;
     int window = 0;
     int uses = 0;
-    std::vector<std::uint16_t> order;
+    std::int64_t size = 0;
+    std::unique_ptr<std::uint16_t[]> order;
   };
 
   /// The latest to be used comes first.

@@ -91,6 +91,8 @@ class Call {
     if (orders_.window == 0 || (uses_device(variant.mode) && devices_->data.moves_by_row()) ||
         !has_usable_hints())
       return;
+    // Sorting takes a call or two to repay, and a program may make only one.
+    if (tuner_.is_restored() && tuner_.seconds() == 0) return;
     if (!tuner_.orders) tuner_.orders = std::make_unique<CostOrders>();
     orders_.order = tuner_.orders->find(loop_, orders_.name, static_cast<int>(orders_.window));
   }

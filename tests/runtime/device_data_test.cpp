@@ -15,7 +15,7 @@
 namespace glinda::detail {
 namespace {
 
-constexpr int size = 4000;
+constexpr int cells_each = 4000;
 constexpr int bins = 5;
 
 void add_ints(std::byte* into, const std::byte* from, std::size_t bytes) {
@@ -38,8 +38,8 @@ class MixedLoop final : public Offload {
     std::iota(arrays[table].begin(), arrays[table].end(), 100);
   }
 
-  std::array<std::vector<int>, 5> arrays{std::vector<int>(size), std::vector<int>(size),
-                                         std::vector<int>(size), std::vector<int>(size),
+  std::array<std::vector<int>, 5> arrays{std::vector<int>(cells_each), std::vector<int>(cells_each),
+                                         std::vector<int>(cells_each), std::vector<int>(cells_each),
                                          std::vector<int>(bins)};
 
   Pointers own_pointers() {
@@ -47,8 +47,8 @@ class MixedLoop final : public Offload {
   }
 
   static void element(const Pointers& data, std::int64_t i) {
-    data[own][i] += data[in][i] + data[table][size - 1 - i];
-    if (i % 3 != 0) data[scattered][i * 17 % size] += 1;
+    data[own][i] += data[in][i] + data[table][cells_each - 1 - i];
+    if (i % 3 != 0) data[scattered][i * 17 % cells_each] += 1;
     std::atomic_ref(data[counts][i % bins]) += 1;
   }
 
@@ -65,7 +65,7 @@ class MixedLoop final : public Offload {
     };
     test::run_on_threads({.site = site_of<MixedLoop>(),
                           .label = "mixed",
-                          .size = size,
+                          .size = cells_each,
                           .forms = range_forms,
                           .work = work,
                           .offload = this},
@@ -142,7 +142,7 @@ TEST(DeviceData, IsRightWhereverItLivesAndWhoeverRuns) {
         for (int& value : loop.arrays[MixedLoop::in]) value = static_cast<int>(random() % 100);
         serial.arrays[MixedLoop::in] = loop.arrays[MixedLoop::in];
         loop.call();
-        for (int i = 0; i < size; ++i) MixedLoop::element(serial.own_pointers(), i);
+        for (int i = 0; i < cells_each; ++i) MixedLoop::element(serial.own_pointers(), i);
         ASSERT_EQ(loop.arrays, serial.arrays)
             << on_gpu << " " << settings.devices << " " << settings.split.value_or(-1);
       }
@@ -155,7 +155,7 @@ TEST(DeviceData, ALoopStartsWhereItsDataLives) {
   test::fake_gpu = {.present = true};
   configure({});
   MixedLoop(31).call();
-  EXPECT_EQ(explain("mixed")->last_accelerator_elements, size);
+  EXPECT_EQ(explain("mixed")->last_accelerator_elements, cells_each);
   configure({});
 }
 
