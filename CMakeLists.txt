@@ -24,6 +24,7 @@ if(GLINDA_BUILD_APPS OR GLINDA_BUILD_TESTS)
   # fmt 9 turns constexpr off under nvcc, and then does not compile as C++20.
   target_compile_definitions(fmt::fmt INTERFACE FMT_USE_CONSTEXPR=1)
   add_subdirectory(kernels)
+  add_subdirectory(kernels/sparse)
   add_subdirectory(apps)
 endif()
 if(GLINDA_BUILD_TESTS)

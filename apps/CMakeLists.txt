@@ -20,4 +20,5 @@ function(glinda_program name main)
 endfunction()
 
 add_subdirectory(acoustic)
+add_subdirectory(sparse)
 add_subdirectory(tune)

@@ -41,6 +41,18 @@ glinda_timed_program(bench-tuning-child SOURCES tuning_child.cpp)
 glinda_benchmark(tuning LIBRARIES glinda_core glinda_test_support benchmark::benchmark)
 add_dependencies(bench-tuning bench-tuning-child glinda-tune)
 
-# What scripts/gpu-check packs.
-add_custom_target(gpu-check)
-add_dependencies(gpu-check test-api test-acoustic bench-split)
+find_package(Eigen3 3.3 REQUIRED NO_MODULE)
+add_library(glinda_bench_matrices STATIC eigen_peer.cpp matrices.cpp)
+glinda_target(glinda_bench_matrices)
+glinda_kernel_flags(glinda_bench_matrices)
+target_link_libraries(glinda_bench_matrices
+  PUBLIC glinda_matrix PRIVATE glinda_matrix_files glinda_test_support fmt::fmt Eigen3::Eigen OpenMP::OpenMP_CXX)
+glinda_benchmark(kernels LIBRARIES glinda_sparse glinda_bench_matrices)
+
+if("CUDA" IN_LIST Kokkos_DEVICES)
+  find_package(CUDAToolkit REQUIRED)
+  glinda_timed_program(bench-gpu-kernels SOURCES gpu_kernels.cpp LIBRARIES glinda_bench_matrices CUDA::cusparse)
+  # What scripts/gpu-check packs.
+  add_custom_target(gpu-check)
+  add_dependencies(gpu-check test-api test-acoustic test-sparse bench-split bench-gpu-kernels)
+endif()

@@ -72,8 +72,8 @@ class Loops {
         const std::string command =
             "sh '" GLINDA_COMPILE_TEN_LOOPS "' " + std::string(space == "kokkos" ? "-DPLAIN_KOKKOS" : "");
         return seconds_of([&] {
-          if (std::system(command.c_str()) != 0)
-            throw std::runtime_error("failed: " + command);  // NOLINT(concurrency-mt-unsafe)
+          // NOLINTNEXTLINE(concurrency-mt-unsafe)
+          if (std::system(command.c_str()) != 0) throw std::runtime_error("failed: " + command);
         });
       });
     }

@@ -55,24 +55,24 @@ void add_peers(Suite& suite, const std::string& workload, Index n, MakeBody make
   for (const int chunk : {1, 64}) {
     if (chunk == 1 && n > max_size_for_single_elements) continue;
     suite.add(workload, "omp-" + std::to_string(chunk), [=] {
-      const auto body = make_body();
+      const auto& body = make_body();
 #pragma omp parallel for schedule(dynamic, chunk)
       for (Index i = 0; i < n; ++i) body(i);
     });
   }
   suite.add(workload, "omp-guided", [=] {
-    const auto body = make_body();
+    const auto& body = make_body();
 #pragma omp parallel for schedule(guided)
     for (Index i = 0; i < n; ++i) body(i);
   });
   suite.add(workload, "tbb", [=] {
-    const auto body = make_body();
+    const auto& body = make_body();
     tbb::parallel_for(tbb::blocked_range<Index>(0, n), [&body](const tbb::blocked_range<Index>& range) {
       for (Index i = range.begin(), end = range.end(); i < end; ++i) body(i);
     });
   });
   suite.add(workload, "serial", [=] {
-    const auto body = make_body();
+    const auto& body = make_body();
     for (Index i = 0; i < n; ++i) body(i);
   });
 }

@@ -44,7 +44,9 @@ add_library(glinda_runtime OBJECT
   runtime/regions.cpp
   runtime/runtime.cpp
   runtime/serial_queue.cpp
-  runtime/tuner.cpp)
+  runtime/tuner.cpp
+  runtime/variant_check.cpp
+  runtime/variant_forms.cpp)
 glinda_target(glinda_runtime)
 
 add_library(glinda STATIC runtime/cuda_glue.cpp runtime/kokkos_glue.cpp $<TARGET_OBJECTS:glinda_runtime>)

@@ -69,6 +69,8 @@ class Handle {
 
   KOKKOS_FUNCTION std::size_t extent(int dimension) const { return view_.extent(dimension); }
   KOKKOS_FUNCTION int extent_int(int dimension) const { return view_.extent_int(dimension); }
+  /// For calls into other libraries. Like indexing, it leads to the copy of the device that is running.
+  KOKKOS_FUNCTION value_type* data() const { return data_; }
   KOKKOS_FUNCTION std::size_t size() const { return view_.size(); }
 
  private:
@@ -110,6 +112,7 @@ class Handle {
     static constexpr detail::ViewOperations operations{
         &typeid(Cell),
         add,
+        detail::compare_cells<std::conditional_t<std::is_floating_point_v<Cell>, Cell, std::byte>>,
         [](const void* view) -> std::string { return view_at(view).label(); },
         [](const void* view) -> std::shared_ptr<const void> { return std::make_shared<View>(view_at(view)); },
         [](const void* view) -> int { return view_at(view).use_count(); },

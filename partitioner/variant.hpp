@@ -16,7 +16,7 @@ enum class Mode : std::uint8_t {
   /// All host threads and the accelerator at once.
   split,
   device,
-  /// Kokkos's own host scheduler, with the form's parameters. For team loops.
+  /// The form starts its own threads: a team loop under Kokkos's scheduler, or a call into another library.
   kokkos,
 };
 

@@ -22,7 +22,7 @@ fs::path data_file(std::string_view name) { return fs::path(GLINDA_DATA_DIR) / n
 Finished run_in(const TemporaryFolder& folder, const std::string& command) {
   const std::string programs = fs::read_symlink("/proc/self/exe").parent_path();
   const std::string script =
-      "cd \"$1\" && export PATH=\"$2:$PATH\" GLINDA_DB=\"$1/db\" && exec >.out 2>.err; " + command;
+      R"(cd "$1" && export PATH="$2:$PATH" GLINDA_DB="$1/db" && exec >.out 2>.err; )" + command;
   const pid_t child = fork();
   if (child == 0) {
     execl("/bin/sh", "sh", "-c", script.c_str(), "sh", folder.path().c_str(), programs.c_str(), nullptr);

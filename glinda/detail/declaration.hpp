@@ -32,12 +32,19 @@ struct ViewOperations {
   const std::type_info* cell_type;
   /// Adds the cells in `bytes` bytes of `from` to those of `into`.
   void (*add)(std::byte* into, const std::byte* from, std::size_t bytes);
+  /// The largest difference between two copies, over the largest magnitude in the first. Unless cells are
+  /// floating-point, any difference is infinite.
+  double (*compare)(const std::byte* first, const std::byte* second, std::size_t bytes);
   std::string (*label)(const void* view);
   /// A copy of the View, which keeps its address from being reused.
   std::shared_ptr<const void> (*retain)(const void* view);
   /// 0 for an unmanaged View.
   int (*use_count)(const void* view);
 };
+
+/// For ViewOperations::compare. `Cell` is a floating-point type, or std::byte for any other.
+template <class Cell>
+double compare_cells(const std::byte* first, const std::byte* second, std::size_t bytes);
 
 /// What a handle tells Glinda about the memory behind it.
 struct Declaration {

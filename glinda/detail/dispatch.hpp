@@ -84,7 +84,9 @@ class Offloaded final : public Offload {
   Offloaded(const Part& part, const Body& body, const Job& job) : part_(part), body_(body), job_(job) {
     if constexpr (has_device_side) forms = job.device_forms();
     first_index = static_cast<std::int64_t>(part.policy.begin());
+    elements = job.domain.size;
     if constexpr (requires { job.partial_bytes(); }) partial_bytes = job.partial_bytes();
+    absorbs = is_reduction;
   }
 
   void wait_for_earlier_work() const override {
@@ -97,7 +99,10 @@ class Offloaded final : public Offload {
 
   // The user's own body, because the job's copy holds no references that could be retained.
   void declare_body(Binder& binder) const override { binder.copy(body_); }
-  void declare_hint(Binder& binder) const override { binder.copy(part_.hint); }
+  void declare_hint(Binder& binder) const override {
+    // Without a hint of the user's, any costs come from the body itself.
+    Part::has_hint ? void(binder.copy(part_.hint)) : declare_body(binder);
+  }
   void bind_host(Binder& binder) override { on_host_.emplace(binder.copy(job_)); }
   void bind_device(Binder& binder) override { on_device_.emplace(binder.copy(job_)); }
   void launch([[maybe_unused]] const DeviceLaunch& launch) const override {
@@ -106,14 +111,16 @@ class Offloaded final : public Offload {
 
   void absorb([[maybe_unused]] const std::byte* partials,
               [[maybe_unused]] std::int64_t count) const override {
-    if constexpr (requires { job_.partial_bytes(); }) job_.absorb(partials, count);
+    if constexpr (is_reduction) job_.absorb(partials, count);
   }
 
   void operator()(Worker& worker) const { (on_host_ ? *on_host_ : job_)(worker); }
 
  private:
   /// A reproducible reduction runs on the host alone, but may still need its data fetched.
-  static constexpr bool has_device_side = requires { Job::device_forms(); };
+  static constexpr bool has_device_side = requires(const Job& job) { job.device_forms(); };
+
+  static constexpr bool is_reduction = requires { &Job::absorb; };
 
   const Part& part_;
   const Body& body_;

@@ -16,7 +16,12 @@ inline constexpr std::array hinted_range_forms{Form{"in-order"}, Form{"sorted", 
 inline constexpr std::array tile_forms{Form{"rows"}, Form{"square-tiles"},
                                        Form{.name = "given-tiles", .plain = true}};
 inline constexpr std::array step_forms{Form{"lanes"}, Form{.name = "scalar", .plain = true}};
-inline constexpr std::array team_forms{Form{"as-written"}, Form{"dynamic"}, Form{"dynamic-1"}};
+inline constexpr std::array team_forms{Form{.name = "as-written", .own_threads = true},
+                                       Form{.name = "dynamic", .own_threads = true},
+                                       Form{.name = "dynamic-1", .own_threads = true}};
+inline constexpr std::array item_forms{Form{"vector"}, Form{.name = "by-element", .plain = true},
+                                       Form{"sorted", 1024},
+                                       Form{.name = "merge-path", .unsplittable = true}};
 
 /// For anywhere() loops. The last serves only loops with a cost hint.
 inline constexpr std::array device_forms{Form{"block-128", 0, 128}, Form{"block-32", 0, 32},
@@ -24,6 +29,12 @@ inline constexpr std::array device_forms{Form{"block-128", 0, 128}, Form{"block-
 inline constexpr std::array device_step_forms{Form{"refill", 0, 128, Order::forward, true},
                                               Form{"block-128", 0, 128}, Form{"block-32", 0, 32}};
 inline constexpr std::array device_reduce_forms{Form{"block-128", 0, 128}};
+
+/// The last needs scratch memory, and so serves only anywhere() loops.
+inline constexpr std::array device_item_forms{Form{"block-128", 0, 128},
+                                              Form{.name = "vector-4", .block = 128, .lanes = 4},
+                                              Form{.name = "vector-32", .block = 128, .lanes = 32},
+                                              Form{.name = "merge-path", .block = 128, .unsplittable = true}};
 
 /// For loops that stay on a GPU. The last serves only loops with a cost hint.
 inline constexpr std::array gpu_range_forms{Form{"as-written"},
@@ -35,8 +46,8 @@ inline constexpr std::array gpu_range_forms{Form{"as-written"},
 inline constexpr std::array gpu_tile_forms{Form{"as-written"}, Form{"rows"}, Form{"square-tiles"}};
 inline constexpr std::array gpu_bounded_forms{Form{"as-written"}, Form{"block-64", 0, 64}};
 
-inline constexpr std::array<std::span<const Form>, 9> all_forms{
-    hinted_range_forms, tile_forms,      step_forms,     team_forms,       device_forms,
-    device_step_forms,  gpu_range_forms, gpu_tile_forms, gpu_bounded_forms};
+inline constexpr std::array<std::span<const Form>, 11> all_forms{
+    item_forms,   device_item_forms, hinted_range_forms, tile_forms,     step_forms,       team_forms,
+    device_forms, device_step_forms, gpu_range_forms,    gpu_tile_forms, gpu_bounded_forms};
 
 }  // namespace glinda::detail

@@ -30,6 +30,13 @@ struct Form {
   Order order = Order::forward;
   /// A GPU thread that ends a stepped element starts another.
   bool refill = false;
+  /// The GPU threads that share one element's items.
+  int lanes = 1;
+  /// It gives positions a meaning of its own, or ignores them, and so cannot share a call with another
+  /// device.
+  bool unsplittable = false;
+  /// It runs the whole loop on threads that it starts itself.
+  bool own_threads = false;
   /// The nearest to what Kokkos does, where that is not the first form.
   bool plain = false;
   /// Seldom the best, and so tried only by an offline search.
@@ -108,6 +115,7 @@ struct FormLoop {
 bool tuning_enabled(std::string_view label);
 /// True if anywhere() loops share their elements with an accelerator.
 bool has_accelerator();
+bool accelerator_is_gpu();
 /// True on a thread that is running elements for Glinda.
 bool inside_worker();
 

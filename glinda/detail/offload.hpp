@@ -67,8 +67,11 @@ class Offload {
   std::span<const Form> forms;
   /// The index of position 0, and so its row.
   std::int64_t first_index = 0;
-  /// The size of a partial result; 0 unless the loop is a reduction.
+  /// Positions past these stand for no element.
+  std::int64_t elements = 0;
+  /// How much of DeviceWork::partials each resident thread needs, and whether absorb() wants the results.
   std::size_t partial_bytes = 0;
+  bool absorbs = false;
 
  protected:
   ~Offload() = default;

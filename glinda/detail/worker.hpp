@@ -25,6 +25,7 @@ class Worker {
   virtual void count_steps(int /*account*/, std::int64_t /*steps*/) {}
 
   int index = 0;
+  int count = 1;
   /// Which of the loop's forms to run.
   int form = 0;
   /// For the cost-sorted form: each position's element, as an offset into the position's window.

@@ -29,7 +29,7 @@ void CallData::declare(const Loop& loop, Accelerator* gpu, Accelerator* accelera
   collector_.declarations.clear();
   offload_->declare_body(collector_);
   for (const Declaration& declaration : collector_.declarations) {
-    const Range rows{offload_->first_index, offload_->first_index + loop.size};
+    const Range rows{offload_->first_index, offload_->first_index + offload_->elements};
     if (declaration.promise == Promise::by_row && (rows.begin < 0 || rows.end > declaration.extents[0])) {
       throw std::invalid_argument(describe(declaration) + " is by_row() and has " +
                                   std::to_string(declaration.extents[0]) + " rows, but the loop runs from " +
@@ -157,7 +157,9 @@ bool CallData::place(Mode mode, std::size_t scratch_bytes) {
 void CallData::for_rows(const Region& region, std::span<const Range> positions,
                         FunctionRef<void(std::size_t offset, std::size_t bytes)> piece) const {
   for (const Range& range : positions) {
-    for_each_piece(region, {offload_->first_index + range.begin, offload_->first_index + range.end}, piece);
+    const Range rows{offload_->first_index + range.begin,
+                     offload_->first_index + std::min(range.end, offload_->elements)};
+    if (rows.size() > 0) for_each_piece(region, rows, piece);
   }
 }
 

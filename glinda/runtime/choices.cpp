@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
 #include <utility>
 
 namespace glinda::detail {
@@ -31,23 +32,60 @@ Choices::Choices(std::vector<Mode> modes, std::span<const Form> forms, std::span
       forms_(forms),
       device_forms_(device_forms),
       form_indices_(indices_of(forms)),
-      device_form_indices_(indices_of(device_forms)) {}
+      device_form_indices_(indices_of(device_forms)) {
+  drop_impossible_modes();
+}
+
+bool Choices::suits(Mode mode, std::uint8_t form) const {
+  return !uses_host(mode) || (forms_[form].own_threads == (mode == Mode::kokkos) &&
+                              !(forms_[form].unsplittable && mode == Mode::split));
+}
+
+bool Choices::suits_device(Mode mode, std::uint8_t device_form) const {
+  return !uses_device(mode) ||
+         (!device_forms_.empty() && !(device_forms_[device_form].unsplittable && mode == Mode::split));
+}
+
+void Choices::drop_impossible_modes() {
+  std::erase_if(modes_, [this](Mode mode) {
+    return std::ranges::none_of(form_indices_, [&](std::uint8_t form) { return suits(mode, form); }) ||
+           std::ranges::none_of(device_form_indices_,
+                                [&](std::uint8_t form) { return suits_device(mode, form); });
+  });
+  if (modes_.empty())
+    throw std::invalid_argument(
+        "none of its variants can run as GLINDA_DEVICES, GLINDA_SPLIT and GLINDA_VARIANT ask");
+}
 
 void Choices::pin(std::span<const std::string> names) {
-  keep_named(modes_, names, [](Mode mode) { return name(mode); });
   if (!forms_.empty()) keep_named(form_indices_, names, [this](std::uint8_t i) { return forms_[i].name; });
   if (!device_forms_.empty()) {
     keep_named(device_form_indices_, names, [this](std::uint8_t i) { return device_forms_[i].name; });
   }
+  drop_impossible_modes();
+  keep_named(modes_, names, [](Mode mode) { return name(mode); });
 }
 
 bool Choices::permits(Mode mode) const { return contains(modes_, mode); }
 
 Variant Choices::in_mode(Variant variant, Mode mode) const {
-  const bool keeps_form = uses_host(mode) && contains(form_indices_, variant.form);
-  const bool keeps_device_form = uses_device(mode) && contains(device_form_indices_, variant.device_form);
-  return {mode, keeps_form ? variant.form : form_indices_.front(),
-          keeps_device_form ? variant.device_form : device_form_indices_.front()};
+  const auto pick = [](std::uint8_t wanted, const std::vector<std::uint8_t>& permitted, bool runs,
+                       const auto& suitable) {
+    if (runs && contains(permitted, wanted) && suitable(wanted)) return wanted;
+    const auto first = std::ranges::find_if(permitted, suitable);
+    return first == permitted.end() ? permitted.front() : *first;
+  };
+  return {mode,
+          pick(variant.form, form_indices_, uses_host(mode),
+               [&](std::uint8_t form) { return suits(mode, form); }),
+          pick(variant.device_form, device_form_indices_, uses_device(mode),
+               [&](std::uint8_t form) { return suits_device(mode, form); })};
+}
+
+Variant Choices::on_host(Variant variant) const {
+  const bool can_balance =
+      std::ranges::any_of(form_indices_, [this](std::uint8_t form) { return suits(Mode::balanced, form); });
+  return in_mode(variant, can_balance ? Mode::balanced : Mode::kokkos);
 }
 
 std::vector<Variant> Choices::around(Variant variant) const {
@@ -56,10 +94,18 @@ std::vector<Variant> Choices::around(Variant variant) const {
     if (!contains(variants, in_mode(other, mode))) variants.push_back(in_mode(other, mode));
   };
   for (const std::uint8_t form : form_indices_) {
-    if (forms_.empty() || !forms_[form].offline) add({variant.mode, form, variant.device_form}, variant.mode);
+    if (!uses_host(variant.mode) || forms_[form].offline) continue;
+    const auto other_mode =
+        std::ranges::find_if(modes_, [&](Mode mode) { return uses_host(mode) && suits(mode, form); });
+    if (other_mode != modes_.end())
+      add({variant.mode, form, variant.device_form}, suits(variant.mode, form) ? variant.mode : *other_mode);
   }
   for (const Mode mode : modes_) add(variant, mode);
-  for (const std::uint8_t form : device_form_indices_) add({variant.mode, variant.form, form}, variant.mode);
+  for (const std::uint8_t form : device_form_indices_) {
+    if (!uses_device(variant.mode)) break;
+    add({variant.mode, variant.form, form},
+        suits_device(variant.mode, form) || !permits(Mode::device) ? variant.mode : Mode::device);
+  }
   return variants;
 }
 

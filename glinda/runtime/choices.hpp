@@ -26,6 +26,8 @@ class Choices {
   Variant first() const { return in_mode({}, modes_.front()); }
   /// `variant` in another mode. Of a side that does not run, the form is always the first.
   Variant in_mode(Variant variant, Mode mode) const;
+  /// The nearest to `variant` that needs no accelerator, permitted or not.
+  Variant on_host(Variant variant) const;
   /// `variant`, and those that differ from it in one respect.
   std::vector<Variant> around(Variant variant) const;
   std::vector<Variant> all() const;
@@ -40,9 +42,14 @@ class Choices {
 
   db::NamedVariant named(Variant variant) const;
   /// Nothing if the variant is not permitted, whatever a stored record says.
-  std::optional<Variant> find(const db::NamedVariant& named) const;
+  std::optional<Variant> find(const db::NamedVariant& wanted) const;
 
  private:
+  /// Whether the mode can run a form on the host, or on the accelerator.
+  bool suits(Mode mode, std::uint8_t form) const;
+  bool suits_device(Mode mode, std::uint8_t device_form) const;
+  void drop_impossible_modes();
+
   std::vector<Mode> modes_;
   std::span<const Form> forms_;
   std::span<const Form> device_forms_;

@@ -24,12 +24,12 @@ bool Arena::grow() {
   if (fits()) return true;
   buffer_.reset();
   // Headroom spares a loop whose size creeps up an allocation on every call.
-  for (const std::size_t bytes : {used_ + used_ / 4, used_}) {
+  const auto allocate = [this](std::size_t bytes) {
     buffer_ = device_.allocate(memory_, bytes);
     capacity_ = buffer_ ? bytes : 0;
-    if (buffer_) return true;
-  }
-  return false;
+    return fits();
+  };
+  return allocate(used_ + used_ / 4) || allocate(used_);
 }
 
 Residents::Copy* Residents::find_or_add(const Declaration& declaration) {

@@ -67,7 +67,7 @@ void DeviceRun::run_batch(std::vector<Range> positions) {
   const double start = now();
   loop_.offload->launch({orders_.name, form_, work, device_.traits().gpu,
                          [this](std::function<void()> kernel) { device_.emulate(std::move(kernel)); }});
-  const std::size_t partial_bytes = loop_.offload->partial_bytes;
+  const std::size_t partial_bytes = loop_.offload->absorbs ? loop_.offload->partial_bytes : 0;
   const std::int64_t partials = std::min({work.items, work.resident_threads, max_device_partials});
   if (partial_bytes > 0)
     device_.copy(scratch.pinned + layout_.partials, work.partials, partials * partial_bytes);

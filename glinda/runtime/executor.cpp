@@ -11,20 +11,24 @@
 namespace glinda::detail {
 namespace {
 
-std::vector<Mode> permitted_modes(const Loop& loop, Runtime& runtime) {
-  std::vector<Mode> modes{Mode::balanced, Mode::blocks, Mode::one_thread};
-  if (loop.threads == 1) modes = {Mode::balanced, Mode::one_thread};
+bool is_permitted(Mode mode, const Loop& loop, Runtime& runtime) {
+  const DeviceSet& devices = runtime.devices();
+  const bool offloads =
+      loop.offload != nullptr && !loop.offload->forms.empty() && devices.accelerator() != nullptr;
   if (runtime.settings().tuning == Tuning::off) {
-    const DeviceSet& devices = runtime.devices();
-    const bool may_use_gpu =
-        loop.offload != nullptr && devices.gpu() != nullptr && devices.accelerator() == devices.gpu();
-    return may_use_gpu ? std::vector{Mode::blocks, Mode::device} : std::vector{Mode::blocks};
+    return mode == Mode::blocks || mode == Mode::kokkos ||
+           (mode == Mode::device && offloads && devices.accelerator() == devices.gpu());
   }
-  if (loop.offload == nullptr || runtime.devices().accelerator() == nullptr) return modes;
-  const std::optional<double> pinned = runtime.settings().split;
-  if (!runtime.devices().host_permitted() || pinned == 1.0) return {Mode::device};
-  if (pinned) return pinned == 0.0 ? modes : std::vector{Mode::split};
-  modes.insert(modes.end(), {Mode::split, Mode::device});
+  const std::optional<double> share = !offloads ? 0 : devices.host_permitted() ? runtime.settings().split : 1;
+  if (mode == Mode::device) return !share || share == 1.0;
+  if (mode == Mode::split) return !share || (share > 0.0 && share < 1.0);
+  return (!share || share == 0.0) && (mode != Mode::blocks || loop.threads > 1);
+}
+
+std::vector<Mode> permitted_modes(const Loop& loop, Runtime& runtime) {
+  std::vector<Mode> modes{Mode::balanced, Mode::blocks, Mode::one_thread,
+                          Mode::kokkos,   Mode::split,  Mode::device};
+  std::erase_if(modes, [&](Mode mode) { return !is_permitted(mode, loop, runtime); });
   return modes;
 }
 
@@ -68,6 +72,7 @@ class Call {
     const bool at_home = devices_ != nullptr && devices_->data.lives_on_accelerator();
     const Mode mode = at_home ? Mode::device : tuner_.learns() ? Mode::split : Mode::blocks;
     if (choices.permits(mode)) tuner_.start_with(choices.in_mode({}, mode));
+    if (!at_home && runtime_.settings().tuning == Tuning::off) tuner_.start_with(choices.baseline());
     if (tuner_.learns() && uses_host(tuner_.next().mode) && loop_.threads > 1 && has_usable_hints()) {
       if (const CostProfile shape = profile_from_hints(loop_, orders_.name); !shape.empty())
         model_.guess(shape);
@@ -112,8 +117,7 @@ class Call {
   }
 
   void run_on_host() {
-    if (uses_device(outcome_.variant.mode))
-      outcome_.variant = tuner_.choices().in_mode(outcome_.variant, Mode::balanced);
+    if (uses_device(outcome_.variant.mode)) outcome_.variant = tuner_.choices().on_host(outcome_.variant);
     const Mode mode = outcome_.variant.mode;
     choose_order();
     if (devices_ != nullptr) {
@@ -123,6 +127,8 @@ class Call {
     }
     if (mode == Mode::balanced) {
       run_balanced();
+    } else if (mode == Mode::kokkos) {
+      run_directly(loop_, orders_.form);
     } else {
       run_blocks(loop_, orders_, mode == Mode::blocks ? loop_.threads : 1);
     }
@@ -236,9 +242,20 @@ void drain(DeviceSet& devices) noexcept {
   }
 }
 
+/// Set while this thread's call holds the devices. A variant that runs loops of its own is then inside it.
+thread_local bool holds_devices = false;
+
+struct DeclaringScope {
+  DeclaringScope() { holds_devices = true; }
+  DeclaringScope(const DeclaringScope&) = delete;
+  DeclaringScope& operator=(const DeclaringScope&) = delete;
+  ~DeclaringScope() { holds_devices = false; }
+};
+
 void run_with_declared_data(const Loop& loop, Runtime& runtime, const Lease& tuner) {
   DeviceSet& devices = runtime.devices();
   const std::lock_guard lock(devices.mutex);
+  const DeclaringScope scope;
   const auto in_loop = [&](const std::exception& fault) {
     return Error("in loop '" + tuner.name() + "': " + fault.what());
   };
@@ -260,7 +277,10 @@ void run_with_declared_data(const Loop& loop, Runtime& runtime, const Lease& tun
 void run(const Loop& loop) {
   Runtime& runtime = Runtime::instance(loop.label);
   if (loop.size <= 0) return;
-  if (loop.nested) return run_nested(loop);
+  if (loop.nested) return run_directly(loop, 0);
+  if (loop.offload != nullptr && holds_devices) {
+    throw Error("the anywhere() loop '" + std::string(loop.label) + "' was called from a variant of another");
+  }
   const auto choices = [&] {
     return Choices(permitted_modes(loop, runtime), loop.forms,
                    loop.offload != nullptr ? loop.offload->forms : std::span<const Form>());

@@ -43,6 +43,7 @@ struct Assignment {
 
   void run(int index, Worker& worker) const {
     worker.index = index;
+    worker.count = workers;
     worker.form = form;
     worker.order = order;
     worker.window = window;
@@ -77,8 +78,9 @@ void run_blocks(const Loop& loop, const HostOrders& orders, int count) {
   });
 }
 
-void run_nested(const Loop& loop) {
+void run_directly(const Loop& loop, int form) {
   BlockWorker worker({0, loop.size});
+  worker.form = form;
   loop.work(worker);
 }
 

@@ -24,8 +24,8 @@ void launch_workers(const Loop& loop, const std::string& name, int count, Functi
 /// Runs the loop as `count` equal blocks.
 void run_blocks(const Loop& loop, const HostOrders& orders, int count);
 
-/// Runs the whole loop on this thread, unseen by Kokkos.
-void run_nested(const Loop& loop);
+/// Runs the whole loop from this thread, outside any kernel of Glinda's.
+void run_directly(const Loop& loop, int form);
 
 /// What the host's workers measured in one call.
 struct HostMeasurement {

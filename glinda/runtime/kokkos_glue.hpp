@@ -24,7 +24,7 @@ class ToolsKernel {
   explicit ToolsKernel(const std::string& name);
   ToolsKernel(const ToolsKernel&) = delete;
   ToolsKernel& operator=(const ToolsKernel&) = delete;
-  ~ToolsKernel();
+  ~ToolsKernel();  // NOLINT(performance-trivially-destructible): only in a test's stand-in
 
  private:
   std::optional<std::uint64_t> id_;

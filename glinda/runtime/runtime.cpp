@@ -29,8 +29,9 @@ std::vector<std::string> parse_variant(const std::string& text) {
     for (const Form& form : forms) valid.insert(form.name);
   }
   for (const std::string& name : names) {
-    if (valid.contains(name)) continue;
-    std::string message = "GLINDA_VARIANT names '" + name + "'; valid names are";
+    if (valid.contains(name) || name.starts_with('@')) continue;
+    std::string message =
+        "GLINDA_VARIANT names '" + name + "'; valid names are @NAME for a loop's own variant, and";
     for (const std::string_view option : valid) message.append(" ").append(option);
     throw Error(message);
   }
@@ -94,9 +95,14 @@ std::string Runtime::accelerator_model(const Tuner& tuner) const {
 
 std::unique_ptr<Tuner> Runtime::make_tuner(const TunerRequest& request, const LoopKey& key,
                                            Tuning tuning) const {
-  Choices choices = request.choices();
-  if (settings_.tuning != Tuning::off) choices.pin(pinned_names_);
-  auto tuner = std::make_unique<Tuner>(request.site, key, std::move(choices), tuning);
+  std::unique_ptr<Tuner> tuner;
+  try {
+    Choices choices = request.choices();
+    if (settings_.tuning != Tuning::off) choices.pin(pinned_names_);
+    tuner = std::make_unique<Tuner>(request.site, key, std::move(choices), tuning);
+  } catch (const std::invalid_argument& fault) {
+    throw Error("in loop '" + std::string(request.label) + "': " + fault.what());
+  }
   if (const Device* device = accelerator_of(*tuner)) {
     tuner->model.machine.device = device->traits().prior;
     tuner->model.machine.device_memory = static_cast<double>(device->traits().memory_bytes);
@@ -130,7 +136,7 @@ Lease Runtime::lease(const TunerRequest& request) {
     site.tuner = &find_or_make(request, key);
     site.generation = generation_;
   }
-  if (site.tuner->try_lock()) return Lease(*site.tuner, request.label);
+  if (site.tuner->try_lock()) return {*site.tuner, request.label};
   return Lease(make_tuner(request, key, Tuning::frozen));
 }
 
@@ -168,6 +174,11 @@ bool tuning_enabled(std::string_view label) {
 }
 
 bool has_accelerator() { return Runtime::instance().devices().accelerator() != nullptr; }
+
+bool accelerator_is_gpu() {
+  return has_accelerator() &&
+         Runtime::instance().devices().accelerator() == Runtime::instance().devices().gpu();
+}
 
 }  // namespace detail
 

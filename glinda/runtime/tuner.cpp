@@ -44,6 +44,8 @@ void Tuner::restore(const db::Record& record, std::int64_t size) {
 
 double Tuner::predict(Variant variant, const Selector& selector) const {
   const Variant champion = selector.champion();
+  // The model knows nothing of a form that runs on its own threads.
+  if (variant.mode == Mode::kokkos || champion.mode == Mode::kokkos) return 0;
   if (variant != choices_.in_mode(champion, variant.mode)) {
     if (variant.mode != champion.mode || variant.form == champion.form || model.scalar_ratio == 0) return 0;
     const double seconds = selector.measured(champion);

@@ -116,6 +116,7 @@ struct Histogram {
 
 struct Squared {};
 
+// NOLINTBEGIN(readability-convert-member-functions-to-static): as users write them
 /// The root of the largest square.
 struct OwnRules {
   using value_type = double;
@@ -134,6 +135,8 @@ struct OwnRules {
 #endif
   KOKKOS_FUNCTION void final(Squared /*tag*/, double& most) const { most = std::sqrt(most); }
 };
+
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 struct UnrelatedInit {
   double scale = 2;

@@ -88,7 +88,7 @@ TEST(Split, StreamingStaysWhereItsDataIs) {
   const CostProfile profile = CostProfile::flat(10'000'000, 1e-9);
   Machine machine = machine_with_gpu();
   const auto fastest = [&] {
-    return std::ranges::min({Mode::balanced, Mode::split, Mode::device}, {},
+    return std::ranges::min(std::array{Mode::balanced, Mode::split, Mode::device}, {},
                             [&](Mode mode) { return simulate(mode, profile, machine); });
   };
   machine.traffic = {.device_only = 2.4e8, .split_serial = 1.6e8, .split_overlapped = 2.4e8};

@@ -23,7 +23,10 @@ void add_ints(std::byte* into, const std::byte* from, std::size_t bytes) {
     reinterpret_cast<int*>(into)[i] += reinterpret_cast<const int*>(from)[i];
 }
 
-const ViewOperations int_operations{&typeid(int), add_ints, [](const void*) { return std::string("ints"); },
+const ViewOperations int_operations{&typeid(int),
+                                    add_ints,
+                                    nullptr,
+                                    [](const void*) { return std::string("ints"); },
                                     [](const void*) { return std::shared_ptr<const void>(); },
                                     [](const void*) { return 9; }};
 
@@ -35,6 +38,7 @@ class MixedLoop final : public Offload {
 
   explicit MixedLoop(unsigned on_gpu) : on_gpu_(on_gpu) {
     forms = device_reduce_forms;
+    elements = cells_each;
     std::iota(arrays[table].begin(), arrays[table].end(), 100);
   }
 

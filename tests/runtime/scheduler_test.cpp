@@ -42,6 +42,7 @@ TEST_F(Scheduler, RunsEveryElementOnceUnderRandomPlans) {
   std::mt19937 random(1);
   const auto launch = [](const std::string&, int count, FunctionRef<void(int)> worker) {
     std::vector<std::jthread> threads;
+    threads.reserve(count);
     for (int index = 0; index < count; ++index) threads.emplace_back(worker, index);
   };
   HostRun run;
