@@ -5,7 +5,6 @@
 
 namespace {
 
-// [stepper]
 struct Collatz {
   struct State {
     std::int64_t value;
@@ -24,22 +23,17 @@ struct Collatz {
 
   KOKKOS_FUNCTION void finish(int i, const State& state) const { lengths(i) = static_cast<int>(state.steps); }
 };
-// [end]
 
 void count_lengths(int n) {
   const Kokkos::View<int*> lengths("lengths", n);
   const Kokkos::View<int*> histogram("histogram", 8);
-  // [steps]
   glinda::parallel_steps("collatz", glinda::partition(n).anywhere(),
                          Collatz{glinda::writes(lengths).by_row()});
-  // [end]
 
-  // [anywhere]
   const auto length = glinda::reads(lengths).by_row();
   const auto bins = glinda::accumulates(histogram);
   const auto tally = KOKKOS_LAMBDA(int i) { Kokkos::atomic_add(&bins(length(i) / 50), 1); };
   glinda::parallel_for("histogram", glinda::partition(n).anywhere(), tally);
-  // [end]
 
   const auto counts = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), histogram);
   std::cout << counts(7) << " of the first " << n << " numbers take 350 steps or more\n";

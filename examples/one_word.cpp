@@ -7,19 +7,15 @@ namespace {
 
 void count_divisors(int n) {
   const Kokkos::View<int*> divisors("divisors", n);
-  // [one word]
   const auto count = KOKKOS_LAMBDA(int i) {
     int found = 0;
     for (int d = 1; d <= i; ++d) found += i % d == 0 ? 1 : 0;
     divisors(i) = found;
   };
   glinda::parallel_for("divisors", n, count);  // was Kokkos::parallel_for
-  // [end]
 
-  // [hint]
   const auto cost = KOKKOS_LAMBDA(int i) { return i; };
   glinda::parallel_for("hinted", glinda::partition(n).cost(cost), count);
-  // [end]
 
   int most = 0;
   glinda::parallel_reduce(
@@ -33,9 +29,7 @@ void count_divisors(int n) {
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   count_divisors(4000);
-  // [explain]
   if (const auto explanation = glinda::explain("divisors")) std::cout << *explanation;
-  // [end]
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

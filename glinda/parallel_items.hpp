@@ -37,18 +37,31 @@ struct ItemsJob : Items<Domain, Body> {
   void operator()(Worker& worker) const {
     const Form& form = item_forms[worker.form];
     if (form.unsplittable) return run_path_parts(worker);
-    const std::int64_t size = this->domain.size;
-    const std::int64_t window_mask = -worker.window;
     while (const Claim claim = worker.next()) {
-      for (std::int64_t position = claim.begin; position < claim.end; ++position) {
-        const std::int64_t element =
-            worker.order != nullptr ? (position & window_mask) + worker.order[position] : position;
-        if (element >= size) continue;
-        const std::int64_t begin = this->offset(element);
-        const std::int64_t end = this->offset(element + 1);
-        this->finish(element,
-                     form.plain ? this->fold(element, begin, end) : this->fold_wide(element, begin, end));
+      const std::int64_t end = std::min(claim.end, this->domain.size);
+      if (form.plain) {
+        run_elements<false>(claim.begin, end, [](std::int64_t position) { return position; });
+      } else if (worker.order == nullptr) {
+        run_elements<true>(claim.begin, end, [](std::int64_t position) { return position; });
+      } else {
+        // The positions past the last element are sorted in among the others.
+        run_elements<true>(claim.begin, claim.end,
+                           [this, order = worker.order, mask = -worker.window](std::int64_t position) {
+                             const std::int64_t element = (position & mask) + order[position];
+                             return element < this->domain.size ? element : -1;
+                           });
       }
+    }
+  }
+
+  template <bool wide, class ElementAt>
+  GLINDA_NOINLINE void run_elements(std::int64_t first, std::int64_t last, ElementAt element_at) const {
+    for (std::int64_t position = first; position < last; ++position) {
+      const std::int64_t element = element_at(position);
+      if (element < 0) continue;
+      const std::int64_t begin = this->offset(element);
+      const std::int64_t end = this->offset(element + 1);
+      this->finish(element, wide ? this->fold_wide(element, begin, end) : this->fold(element, begin, end));
     }
   }
 

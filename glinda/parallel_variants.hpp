@@ -70,23 +70,24 @@ struct ClassBody {
   }
 };
 
+/// Not inlined, so that no variant's loop competes with the others' for registers.
 template <class Domain, class Variant>
-void run_on_host(const Domain& domain, const Variant& variant, [[maybe_unused]] std::int64_t begin,
-                 [[maybe_unused]] std::int64_t end) {
+GLINDA_NOINLINE void run_on_host(const Domain& domain, const Variant& variant,
+                                 [[maybe_unused]] std::int64_t begin, [[maybe_unused]] std::int64_t end) {
   if constexpr (Variant::kind == VariantKind::each) domain.in_order(begin, end, variant.function);
   if constexpr (Variant::kind == VariantKind::ranges)
     variant.function(domain.index(begin), domain.index(end));
   if constexpr (Variant::kind == VariantKind::on_host) variant.function();
 }
 
-template <class Domain, class Hint, class... Variants>
+template <class Domain, class Hint, bool by_class, class... Variants>
 struct VariantsJob {
   Domain domain;
   Hint hint;
   std::tuple<Variants...> variants;
   const VariantForms* forms;
-
-  float threshold = 0;
+  /// The job whose hint points at the host's memory.
+  const VariantsJob* original = this;
 
   template <class Visit>
   void visit(int number, const Visit& function) const {
@@ -94,16 +95,25 @@ struct VariantsJob {
                variants);
   }
 
-  bool is_costly([[maybe_unused]] std::int64_t position) const {
-    if constexpr (std::is_same_v<Hint, NoHint>) {
-      return false;
+  float cost([[maybe_unused]] std::int64_t position) const {
+    if constexpr (by_class) {
+      return static_cast<float>(hint(domain.index(position)));
     } else {
-      return static_cast<float>(hint(domain.index(position))) > threshold;
+      return 0;
     }
+  }
+
+  float threshold(VariantForms::Pick pick) const {
+    return pick.cheap == pick.costly
+               ? 0
+               : costly_above(domain.size, [this](std::int64_t position) { return cost(position); });
   }
 
   void operator()(Worker& worker) const {
     const VariantForms::Pick pick = forms->host_pick(worker.form);
+    const auto is_costly = [this, limit = threshold(pick)](std::int64_t position) {
+      return cost(position) > limit;
+    };
     while (const Claim claim = worker.next()) {
       for (std::int64_t begin = claim.begin, end = 0; begin < claim.end; begin = end) {
         const bool costly = pick.cheap != pick.costly && is_costly(begin);
@@ -119,13 +129,15 @@ struct VariantsJob {
 
   template <class Variant>
   void launch_one(const DeviceLaunch& launch, [[maybe_unused]] const Variant& variant,
-                  [[maybe_unused]] bool all, [[maybe_unused]] bool costly) const {
+                  [[maybe_unused]] VariantForms::Pick pick, [[maybe_unused]] bool costly) const {
     if constexpr (Variant::kind == VariantKind::each) {
       using Body = ClassBody<decltype(variant.function), Hint>;
-      launch_threads(
-          launch, launch.work.items,
-          ForKernel<void, Domain, Body>{
-              domain, {variant.function, hint, threshold, all, costly}, launch.work, Order::forward});
+      launch_threads(launch, launch.work.items,
+                     ForKernel<void, Domain, Body>{domain,
+                                                   {variant.function, hint, original->threshold(pick),
+                                                    pick.cheap == pick.costly, costly},
+                                                   launch.work,
+                                                   Order::forward});
     } else if constexpr (Variant::kind == VariantKind::on_gpu && gpu_build) {
       variant.function(*static_cast<const GpuSpace*>(launch.gpu));
     }
@@ -133,9 +145,10 @@ struct VariantsJob {
 
   void launch(const DeviceLaunch& launch) const {
     const VariantForms::Pick pick = forms->device_pick(launch.form);
-    const bool all = pick.cheap == pick.costly;
-    visit(pick.costly, [&](const auto& variant) { launch_one(launch, variant, all, true); });
-    if (!all) visit(pick.cheap, [&](const auto& variant) { launch_one(launch, variant, all, false); });
+
+    visit(pick.costly, [&](const auto& variant) { launch_one(launch, variant, pick, true); });
+    if (pick.cheap != pick.costly)
+      visit(pick.cheap, [&](const auto& variant) { launch_one(launch, variant, pick, false); });
   }
 };
 
@@ -152,18 +165,12 @@ void run_variants(std::string_view label, const Part& part, const Variants&... v
   // Never destroyed, because tuners point into it until Kokkos ends.
   static const VariantForms& forms =
       *new VariantForms(std::array{VariantName{Variants::kind, variants.name}...}, by_class);
-  using Job = VariantsJob<decltype(domain_of(part)), decltype(part.hint), Variants...>;
-  // This copy counts its references, so that unchanging() Views can be retained from it.
-  Job counted{domain_of(part), part.hint, {variants...}, &forms};
-  if constexpr (by_class) {
-    counted.threshold = costly_above(counted.domain.size, [&](std::int64_t i) {
-      return static_cast<float>(part.hint(counted.domain.index(i)));
-    });
-  }
-  const Job job = uncounted_copy(counted);
+  using Job = VariantsJob<decltype(domain_of(part)), decltype(part.hint), by_class, Variants...>;
+  const Job job{domain_of(part), uncounted_copy(part.hint), {uncounted_copy(variants)...}, &forms};
   Site& site = site_for<VariantsCall, Part, Job>();
   if constexpr (is_ours<Part>) {
-    dispatch({site, label, job.domain.size, forms.host_forms()}, part, counted, job);
+    const auto declare = [&](Binder& binder) { (binder.copy(variants), ..., binder.copy(part.hint)); };
+    dispatch({site, label, job.domain.size, forms.host_forms()}, part, Declares(declare), job);
   } else {
     static_assert(((Variants::kind == VariantKind::each || Variants::kind == VariantKind::on_gpu) || ...),
                   "one variant must run on the GPU");

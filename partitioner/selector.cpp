@@ -39,7 +39,9 @@ bool Selector::record(double seconds) {
   elapsed_ += seconds;
   if (stint_.count() >= stint_calls_) return true;
   if (opening_) return false;
-  if (current_ != champion_) return stint_.count() >= 2 && stint_.typical() > drift_ratio * champion_seconds_;
+  if (current_ != champion_) {
+    return stint_calls_ > 3 && stint_.count() >= 2 && stint_.typical() > drift_ratio * champion_seconds_;
+  }
   // A loop that has turned much heavier must not sit out a stint that was sized for light calls.
   return stint_.count() >= 4 && stint_.sum() > 2 * stint_calls_ * champion_seconds_;
 }
@@ -86,9 +88,11 @@ double Selector::estimate(const Candidate& candidate) const {
 }
 
 int Selector::trial_calls(const Candidate& candidate) const {
-  // A variant's first call warms the caches. Later trials settle closer races, and short calls are noisier.
-  if (candidate.measured == 0) return 2;
-  return champion_seconds_ < 1e-3 ? 7 : 4;
+  // A variant's first call warms the caches, and one on its own threads may have loops of its own to tune.
+  if (candidate.calls == 0) return candidate.variant.mode == Mode::kokkos ? 3 : 2;
+  // Later trials settle closer races. Short calls are noisier, and take dozens to train the branch
+  // predictors.
+  return static_cast<int>(std::clamp(1e-3 / champion_seconds_, 4.0, 48.0));
 }
 
 bool Selector::deserves_trial(const Candidate& candidate) const {
@@ -100,7 +104,10 @@ bool Selector::deserves_trial(const Candidate& candidate) const {
   // A stale time is no estimate, but one that would win now is reason enough to look again.
   const bool might_win = std::min(estimate(known), known.measured) < 0.95 * champion_seconds_;
   if (known.measured == 0 || (waited > 0 && might_win)) return true;
-  return 2 * std::max(loss, 0.05 * champion_seconds_) <= trial_budget * waited;
+  // A trial that is clearly lost ends after two calls. A rival that has had few calls may have been unlucky.
+  const int calls = estimate(known) > drift_ratio * champion_seconds_ ? 2 : trial_calls(known);
+  const double budget = std::max(trial_budget, 0.1 / static_cast<double>(known.calls + 1));
+  return calls * std::max(loss, 0.02 * champion_seconds_) <= budget * waited;
 }
 
 void Selector::begin_stint(std::span<const Forecast> forecasts) {

@@ -34,8 +34,11 @@ class Selector {
 
   Variant current() const { return current_; }
   Variant champion() const { return champion_; }
-  /// True in the opening stint and in trials, whose every call is worth profiling.
+  /// True in the opening stint and in trials.
   bool learning() const { return opening_ || current_ != champion_; }
+  /// True for the calls that only prepare those that will be compared: two in the opening, and one in a
+  /// trial.
+  bool warming_up() const { return learning() && stint_.count() < (opening_ ? 2 : 1); }
   const std::vector<Candidate>& candidates() const { return candidates_; }
   double measured(Variant variant) const;
 

@@ -43,6 +43,7 @@ double simulate(Mode mode, const CostProfile& profile, const Machine& machine) {
   const double fetch_seconds = machine.traffic.host_only * machine.device.seconds_per_byte;
   switch (mode) {
     case Mode::balanced:
+    case Mode::cut:
       return fetch_seconds + machine.launch_seconds + host_seconds(all, machine.threads);
     case Mode::blocks:
     case Mode::kokkos:

@@ -10,6 +10,8 @@ namespace glinda {
 enum class Mode : std::uint8_t {
   /// All host threads, cut by cost, heaviest first, with stealing.
   balanced,
+  /// The same cuts without the stealing, whose cost shows in a call of some microseconds.
+  cut,
   /// All host threads, one equal block each, as Kokkos does by default.
   blocks,
   one_thread,
@@ -20,7 +22,7 @@ enum class Mode : std::uint8_t {
   kokkos,
 };
 
-inline constexpr std::array<std::string_view, 6> mode_names{"balanced", "blocks", "one-thread",
+inline constexpr std::array<std::string_view, 7> mode_names{"balanced", "cut",    "blocks", "one-thread",
                                                             "split",    "device", "kokkos"};
 
 constexpr std::string_view name(Mode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }

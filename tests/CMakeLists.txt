@@ -33,3 +33,6 @@ add_subdirectory(core)
 add_subdirectory(runtime)
 add_subdirectory(sparse)
 add_subdirectory(tune)
+
+add_test(NAME install COMMAND ${CMAKE_COMMAND} "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}" "-DBUILD_DIR=${PROJECT_BINARY_DIR}"
+  "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/install_test.cmake")

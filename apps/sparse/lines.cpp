@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
+#include <cmath>
 #include <system_error>
 #include <utility>
 
@@ -83,7 +84,12 @@ void Lines::also_split_at(std::string_view separators) {
 std::int64_t Lines::integer(std::size_t word, std::string_view what, std::int64_t low,
                             std::int64_t high) const {
   if (word >= words_.size()) fail(fmt::format("the {} is missing", what));
-  const std::optional<std::int64_t> number = parse<std::int64_t>(words_[word]);
+  std::optional<std::int64_t> number = parse<std::int64_t>(words_[word]);
+  // NumPy and spreadsheets write whole numbers as 2.5e+01 and 25.0, too.
+  if (const double real = number ? 0.5 : parse<double>(words_[word]).value_or(0.5);
+      real == std::floor(real) && std::abs(real) < 1e15) {
+    number = static_cast<std::int64_t>(real);
+  }
   if (!number || *number < low || *number > high) {
     fail(fmt::format("the {} is {:?}, but must be a whole number from {} to {}", what,
                      words_[word].substr(0, 40), low, high));

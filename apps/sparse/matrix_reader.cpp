@@ -21,7 +21,9 @@ std::string lower_case(std::string_view text) {
 }
 
 bool is_comment(const Lines& lines) {
-  return lines.words().front().starts_with('%') || lines.words().front().starts_with('#');
+  const std::string_view first = lines.words().front();
+  const bool spreadsheet_error = first == "#N/A" || (first.size() > 4 && first.ends_with('!'));
+  return first.starts_with('%') || (first.starts_with('#') && !spreadsheet_error);
 }
 
 bool is_banner(const Lines& lines) {
@@ -86,15 +88,13 @@ std::string checked_matrix_market(Lines& lines) {
       lines.fail(fmt::format("the file ends after {} of its {} entries", entry, entries));
     if (lines.words().size() != words)
       lines.fail(fmt::format("an entry needs {} numbers, but this has {}", words, lines.words().size()));
-    if (!dense) {
-      lines.integer(0, "row", 1, rows);
-      lines.integer(1, "column", 1, columns);
-    }
+    if (!dense)
+      fmt::format_to(std::back_inserter(text), "{} {} ", lines.integer(0, "row", 1, rows),
+                     lines.integer(1, "column", 1, columns));
     if (!pattern && !std::isfinite(parse<double>(lines.words().back()).value_or(NAN))) {
       lines.fail(fmt::format("the value {:?} is not a finite number", lines.words().back().substr(0, 40)));
     }
-    for (const std::string_view word : lines.words()) text.append(word).push_back(' ');
-    text.back() = '\n';
+    text.append(pattern ? "" : lines.words().back()).push_back('\n');
   }
   if (next_data(lines))
     lines.fail(fmt::format("there are more than the {} entries of the size line", entries));
@@ -160,6 +160,13 @@ class Cholmod {
   cholmod_triplet* triplet_ = nullptr;
 };
 
+/// A title may have a number in it, but is not mostly numbers.
+bool looks_like_an_edge(const Lines& lines) {
+  const auto is_number = [](std::string_view word) { return parse<double>(word).has_value(); };
+  return is_number(lines.words().front()) ||
+         2 * std::ranges::count_if(lines.words(), is_number) >= std::ssize(lines.words());
+}
+
 /// Starts at the file's first line. Text above the first edge is a title or a header.
 Matrix read_edge_list(Lines& lines) {
   lines.also_split_at(",;|\"");
@@ -175,10 +182,8 @@ Matrix read_edge_list(Lines& lines) {
       if (lines.words().end() - word > 1) promised = parse<std::int64_t>(word[1]).value_or(0);
       continue;
     }
-    const auto is_number = [](std::string_view word) { return parse<double>(word).has_value(); };
-    if (edges.empty() && !is_number(lines.words().front()) &&
-        (lines.words().size() != 2 || !is_number(lines.words().back())))
-      continue;
+
+    if (edges.empty() && !looks_like_an_edge(lines)) continue;
     const Entry edge{static_cast<int>(lines.integer(0, "first vertex", 0, max_dimension - 1)),
                      static_cast<int>(lines.integer(1, "second vertex", 0, max_dimension - 1)), 1};
     if (edges.empty()) words = lines.words().size();

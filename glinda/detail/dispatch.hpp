@@ -78,6 +78,9 @@ GLINDA_NOINLINE void run_on(const Space& instance, Loop& loop) {
   run(loop);
 }
 
+/// Stands for a body that is several objects, and shows each to the binder.
+using Declares = FunctionRef<void(Binder&)>;
+
 template <class Part, class Body, class Job>
 class Offloaded final : public Offload {
  public:
@@ -98,7 +101,13 @@ class Offloaded final : public Offload {
   }
 
   // The user's own body, because the job's copy holds no references that could be retained.
-  void declare_body(Binder& binder) const override { binder.copy(body_); }
+  void declare_body(Binder& binder) const override {
+    if constexpr (std::is_same_v<Body, Declares>) {
+      body_(binder);
+    } else {
+      binder.copy(body_);
+    }
+  }
   void declare_hint(Binder& binder) const override {
     // Without a hint of the user's, any costs come from the body itself.
     Part::has_hint ? void(binder.copy(part_.hint)) : declare_body(binder);

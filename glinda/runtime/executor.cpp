@@ -22,12 +22,12 @@ bool is_permitted(Mode mode, const Loop& loop, Runtime& runtime) {
   const std::optional<double> share = !offloads ? 0 : devices.host_permitted() ? runtime.settings().split : 1;
   if (mode == Mode::device) return !share || share == 1.0;
   if (mode == Mode::split) return !share || (share > 0.0 && share < 1.0);
-  return (!share || share == 0.0) && (mode != Mode::blocks || loop.threads > 1);
+  return (!share || share == 0.0) && ((mode != Mode::blocks && mode != Mode::cut) || loop.threads > 1);
 }
 
 std::vector<Mode> permitted_modes(const Loop& loop, Runtime& runtime) {
-  std::vector<Mode> modes{Mode::balanced, Mode::blocks, Mode::one_thread,
-                          Mode::kokkos,   Mode::split,  Mode::device};
+  std::vector<Mode> modes{Mode::balanced, Mode::cut,   Mode::blocks, Mode::one_thread,
+                          Mode::kokkos,   Mode::split, Mode::device};
   std::erase_if(modes, [&](Mode mode) { return !is_permitted(mode, loop, runtime); });
   return modes;
 }
@@ -127,6 +127,8 @@ class Call {
     }
     if (mode == Mode::balanced) {
       run_balanced();
+    } else if (mode == Mode::cut) {
+      run_cut(loop_, orders_, model_.host_schedule(loop_.size));
     } else if (mode == Mode::kokkos) {
       run_directly(loop_, orders_.form);
     } else {
@@ -147,6 +149,8 @@ class Call {
     const HostMeasurement measured = host.measurement(loop_);
     model_.note(start, measured, {});
     model_.learn_host(measured, loop_.size, seconds, tuner_.is_exploring());
+    // Steady calls learn only now and then, so that must not count against this variant.
+    outcome_.start += now() - start - seconds;
   }
 
   /// False, with nothing run, if the data does not fit on the accelerator.

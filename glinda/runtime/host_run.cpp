@@ -30,6 +30,32 @@ class BlockWorker final : public Worker {
   Claim block_;
 };
 
+class CutWorker final : public Worker {
+ public:
+  CutWorker(const Schedule& schedule, int queue, std::int64_t size)
+      : schedule_(schedule),
+        next_(schedule.span_of(schedule.queues()[queue].begin)),
+        end_(schedule.span_of(schedule.queues()[queue].end)),
+        size_(size) {}
+
+  Claim next() override {
+    const std::vector<Span>& spans = schedule_.spans();
+    Claim claim;
+    while (!claim && next_ < end_) {
+      Range range = spans[next_++];
+      while (next_ < end_ && spans[next_].begin == range.end) range.end = spans[next_++].end;
+      claim = {stretch(range.begin, schedule_.size(), size_), stretch(range.end, schedule_.size(), size_)};
+    }
+    return claim;
+  }
+
+ private:
+  const Schedule& schedule_;
+  std::size_t next_;
+  std::size_t end_;
+  std::int64_t size_;
+};
+
 /// What a worker needs of a call. Workers get it by value: each further cache line that the calling thread
 /// has just written, reached through a pointer, would delay their start by a trip between cores.
 struct Assignment {
@@ -76,6 +102,14 @@ void run_blocks(const Loop& loop, const HostOrders& orders, int count) {
                                                 stretch(index + 1, job.workers, job.size)});
     job.run(index, worker);
   });
+}
+
+void run_cut(const Loop& loop, const HostOrders& orders, const Schedule& schedule) {
+  launch_workers(loop, orders.name, loop.threads,
+                 [&schedule, job = Assignment(loop, orders, loop.threads)](int index) {
+                   CutWorker worker(schedule, index, job.size);
+                   job.run(index, worker);
+                 });
 }
 
 void run_directly(const Loop& loop, int form) {

@@ -24,6 +24,9 @@ void launch_workers(const Loop& loop, const std::string& name, int count, Functi
 /// Runs the loop as `count` equal blocks.
 void run_blocks(const Loop& loop, const HostOrders& orders, int count);
 
+/// Runs each worker's queue as planned, with no stealing.
+void run_cut(const Loop& loop, const HostOrders& orders, const Schedule& schedule);
+
 /// Runs the whole loop from this thread, outside any kernel of Glinda's.
 void run_directly(const Loop& loop, int form);
 

@@ -51,7 +51,11 @@ double Tuner::predict(Variant variant, const Selector& selector) const {
     const double seconds = selector.measured(champion);
     return champion.form == 0 ? seconds * model.scalar_ratio : seconds / model.scalar_ratio;
   }
-  if (!model.profile.empty()) return simulate(variant.mode, model.profile, model.machine);
+  if (!model.profile.empty()) {
+    const double seconds = simulate(variant.mode, model.profile, model.machine);
+    // In a longer call, stealing costs nothing to speak of, and is insurance.
+    return variant.mode == Mode::cut && seconds > 200e-6 ? HUGE_VAL : seconds;
+  }
   if (champion.mode != Mode::device || variant == champion) return 0;
   // The host has never run this loop, and may be far slower. Only a split may find out, and only if moving
   // the data would not by itself take longer than the call does now.
@@ -100,7 +104,8 @@ void Tuner::learn(const Outcome& outcome) {
   } else if (selector_.record(outcome.seconds)) {
     const Variant ran = selector_.current();
     searches() ? selector_.conclude_search() : selector_.conclude();
-    if (ran == champion() && (ran.mode == Mode::blocks || ran.mode == Mode::one_thread)) {
+    if (ran == champion() &&
+        (ran.mode == Mode::cut || ran.mode == Mode::blocks || ran.mode == Mode::one_thread)) {
       model.calibrate(ran.mode, selector_.measured(ran));
     }
     begin_stint();

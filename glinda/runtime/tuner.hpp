@@ -62,7 +62,7 @@ class Tuner {
   Variant next() const { return selector_.current(); }
   Variant champion() const { return selector_.champion(); }
   bool is_exploring() const { return searches() || (learns() && selector_.learning()); }
-  bool wants_profile() const { return is_exploring() || (learns() && model.profiling_is_due()); }
+  bool wants_profile() const { return learns() && (selector_.warming_up() || model.profiling_is_due()); }
   void finish(const Outcome& outcome);
 
   /// True if the call is to run on one thread, and is so short that reading the clock would show.

@@ -2,7 +2,6 @@
 
 #include "glinda/detail/variant_list.hpp"
 #include "glinda/error.hpp"
-#include "profiler/cost_profile.hpp"
 
 namespace glinda::detail {
 
@@ -56,7 +55,7 @@ float costly_above(std::int64_t size, FunctionRef<float(std::int64_t)> cost) {
   double sum = 0;
   double squares = 0;
   for (std::int64_t sample = 0; sample < samples; ++sample) {
-    const double one = std::max(0.0F, cost(stretch(sample, samples, size)));
+    const double one = std::max(0.0F, cost(std::min(size - 1, (size / samples + 1) * sample)));
     sum += one;
     squares += one * one;
   }

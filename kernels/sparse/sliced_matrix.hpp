@@ -28,8 +28,11 @@ class SlicedMatrix {
   struct Slice {
     /// Into the entries: `common` for each lane, interleaved, and then the rest of each lane in turn.
     int first_entry = 0;
-    std::uint16_t common = 0;
+    std::uint8_t common = 0;
     bool ragged = false;
+    /// The lanes are rows `first_row` and on, with no rest, so that their targets need not be read.
+    bool plain = false;
+    int first_row = 0;
   };
 
   struct Piece {
@@ -40,6 +43,8 @@ class SlicedMatrix {
   };
 
   void add_slices(const Matrix& matrix, std::vector<Piece>& pieces);
+
+  void renumber_columns(int columns);
 
   template <class Column, class Value>
   void run_slices(const Column* columns, const Value* values, const double* x, double* y);
@@ -53,6 +58,10 @@ class SlicedMatrix {
   std::vector<int> columns_;
   std::vector<float> short_values_;
   std::vector<double> values_;
+
+  /// If not empty, columns are numbered by how often they occur, and x is first copied into that order.
+  std::vector<int> original_columns_;
+  std::vector<double> renumbered_x_;
 
   /// The rows that were cut, and where their partial sums start. The last sum takes the unused lanes.
   std::vector<int> long_rows_;

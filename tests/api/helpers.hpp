@@ -33,7 +33,7 @@ void in_every_variant(std::initializer_list<const char*> forms, const Check& che
   for (int call = 0; call < 12; ++call) check();
   configure({.tuning = Tuning::off});
   check();
-  for (const std::string mode : {"balanced", "blocks", "one-thread"}) {
+  for (const std::string mode : {"balanced", "cut", "blocks", "one-thread"}) {
     for (const char* form : forms) {
       SCOPED_TRACE(mode + "," + form);
       configure({.variant = mode + "," + form});

@@ -26,7 +26,7 @@ double sum_in_tree_order(std::int64_t n, std::int64_t least_leaf) {
 TEST(Reduce, HasTheSameBitsUnderEveryPlan) {
   for (const std::int64_t n : {0, 1, 17, 1000, 30'011}) {
     const double expected = sum_in_tree_order(n, 16);
-    for (const char* variant : {"", "balanced", "blocks", "one-thread"}) {
+    for (const char* variant : {"", "balanced", "cut", "blocks", "one-thread"}) {
       configure({.variant = variant});
       for (int call = 0; call < 10; ++call) {
         double sum = -1;

@@ -69,7 +69,7 @@ Matrix read_text(const std::string& name, std::string_view text) {
 
 TEST(MatrixReader, ReadsAnEdgeListHoweverItWasSaved) {
   for (const std::string_view text :
-       {"# Nodes: 3 Edges: 2\n0\t2\n2\t1\n", "\xEF\xBB\xBFVotes of 2008\r\nfrom,to\r\n0,2\r\n\r\n2,1",
+       {"# Nodes: 3 Edges: 2\n0\t2.0\n2e0\t1\n", "\xEF\xBB\xBFVotes of 2008\r\nfrom,to\r\n0,2\r\n\r\n2,1",
         "\"a\";\"b\";\"time\"\r\"0\";\"2\";9.5\r;;\r2;1;10\r"}) {
     const Matrix graph = read_text("edges.csv", text);
     EXPECT_THAT(graph.starts, ElementsAre(0, 1, 1, 2)) << text;
@@ -99,6 +99,8 @@ TEST(MatrixReader, NamesWhatIsWrong) {
            {"a.mtx", "2 2 1\n1 1 1\n", "no %%MatrixMarket banner"},
            {"a.txt", "# Edges: 3\n0 1\n", "ends after 1 of its 3 edges"},
            {"a.txt", "0 1\n2\n", "line 2: the second vertex is missing"},
+           {"a.txt", "#DIV/0! 1\n0 1\n", "line 1: the first vertex"},
+           {"a.txt", "about 3 1\n0 1\n", "line 1: the first vertex"},
            {"a.txt", "0 1\n-2 1\n", "the first vertex is \"-2\""},
            {"a.txt", "0 400000000\n", "absurd"},
            {"a.txt", "", "nor any edges"},

@@ -29,7 +29,11 @@ TEST(Spmv, MatchesPlainKokkosInEveryLayout) {
   std::mt19937 random(1);
   for (int round = 0; round < 18; ++round) {
     const Matrix matrix = random_matrix(random, round < 3 ? 1 : 1 + static_cast<int>(random() % 9000),
-                                        round % 2 == 0 ? 900 : 70'000, round == 5 ? 0 : 20'000, round % 3);
+                                        round % 2 == 0 ? 900 : 70'000,
+                                        round == 5   ? 0
+                                        : round == 7 ? 900'000
+                                                     : 20'000,
+                                        round % 3);
     std::vector<double> x(matrix.columns);
     for (double& value : x) value = std::normal_distribution()(random);
     x[7] = HUGE_VAL;  // It must reach only the rows that have that column.
