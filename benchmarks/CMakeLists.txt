@@ -24,6 +24,8 @@ endfunction()
 
 glinda_benchmark(rays LIBRARIES glinda_rays glinda_acoustic_files)
 
+glinda_benchmark(policies)
+
 glinda_benchmark(loops)
 add_library(glinda_ten_loops OBJECT ten_loops.cpp)
 glinda_target(glinda_ten_loops)
@@ -48,6 +50,12 @@ glinda_kernel_flags(glinda_bench_matrices)
 target_link_libraries(glinda_bench_matrices
   PUBLIC glinda_matrix PRIVATE glinda_matrix_files glinda_test_support fmt::fmt Eigen3::Eigen OpenMP::OpenMP_CXX)
 glinda_benchmark(kernels LIBRARIES glinda_sparse glinda_bench_matrices)
+# Only one that was installed beside this Kokkos can have been built with it.
+find_package(KokkosKernels CONFIG QUIET NO_DEFAULT_PATH HINTS "${Kokkos_DIR}/../KokkosKernels")
+if(KokkosKernels_FOUND)
+  target_compile_definitions(bench-kernels PRIVATE GLINDA_HAS_KOKKOS_KERNELS)
+  target_link_libraries(bench-kernels PRIVATE Kokkos::kokkoskernels)
+endif()
 
 if("CUDA" IN_LIST Kokkos_DEVICES)
   find_package(CUDAToolkit REQUIRED)

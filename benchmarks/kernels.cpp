@@ -14,6 +14,10 @@
 #include "kernels/sparse/triangle_bodies.hpp"
 #include "kernels/sparse/triangles.hpp"
 
+#ifdef GLINDA_HAS_KOKKOS_KERNELS
+#include <KokkosSparse_spmv.hpp>
+#endif
+
 namespace glinda::bench {
 namespace {
 
@@ -28,7 +32,7 @@ struct Results {
 
 double best_peer(const Suite& suite, const std::string& workload) {
   return std::fmin(suite.best_seconds(workload, peer_names),
-                   suite.best_seconds(workload, {"eigen", "omp-marks"}));
+                   suite.best_seconds(workload, {"eigen", "kk", "omp-marks"}));
 }
 
 /// Bytes a second, when all threads read one array and write another.
@@ -53,7 +57,13 @@ void measure_products(Suite& suite, const std::string& name, const sparse::Matri
                                                     reads(HostView<const double>(x)), writes(y).by_row()};
   sparse::Spmv spmv(matrix);
   add_peers(
-      suite, name, matrix.rows, [&rows]() -> const auto& { return rows; });
+      suite, name, matrix.rows, [at = &rows]() -> const auto& { return *at; });
+#ifdef GLINDA_HAS_KOKKOS_KERNELS
+  const KokkosSparse::CrsMatrix<double, int, Kokkos::Device<Host, Kokkos::HostSpace>, void, int> crs(
+      "crs", matrix.rows, matrix.columns, static_cast<int>(matrix.entries()),
+      to_view("values", matrix.values), to_view("starts", matrix.starts), to_view("columns", matrix.indices));
+  suite.add(name, "kk", [&] { KokkosSparse::spmv("N", 1.0, crs, x, 0.0, y); });
+#endif
   suite.add(name, "eigen", [&] { multiply_with_eigen(matrix, x.data(), y.data()); });
   suite.add(
       name, "glinda",

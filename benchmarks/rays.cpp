@@ -56,7 +56,7 @@ std::string measure(Suite& suite, const Case& one, Ratios& ratios) {
 
   Environment::forget();
   add_peers(
-      suite, one.name, n, [&body]() -> const auto& { return body; });
+      suite, one.name, n, [at = &body]() -> const auto& { return *at; });
   suite.add(
       one.name, "glinda", [&] { tracer.trace(); }, 10);
   suite.run();

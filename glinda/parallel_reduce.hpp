@@ -51,11 +51,13 @@ void reduce_ordered(std::string_view label, const Part& part, const Body& body, 
 }
 
 template <class Policy, class Body, class Reduction>
-void reduce_teams_ordered(std::string_view label, const Policy& policy, const Body& body,
+void reduce_teams_ordered(Site& site, std::string_view label, const Policy& policy, const Body& body,
                           const Reduction& reduction) {
   using Reducer = Reducing<Reduction, Body>;
   TeamChunks<Reducer, Body> chunks{{reduction, body}, {}, 0};
-  const std::size_t stride = chunks.reducer.padded_bytes();
+  // Neighbouring chunks mostly go to one thread, but the ranks of a team never do.
+  const std::size_t stride =
+      policy.team_size() > 1 ? chunks.reducer.padded_bytes() : chunks.reducer.value_bytes();
   const auto max_chunks = std::clamp<std::size_t>((std::size_t{16} << 20U) / (stride + 1), 16, 512);
   const auto last_team = static_cast<std::size_t>(std::max(policy.league_size() - 1, 0));
   chunks.chunk_shift = static_cast<int>(std::bit_width(last_team / max_chunks));
@@ -63,8 +65,17 @@ void reduce_teams_ordered(std::string_view label, const Policy& policy, const Bo
   const Scratch scratch(count * stride);
   chunks.values = {scratch.data(), stride};
   if (policy.league_size() > 0) {
-    Kokkos::parallel_for(label.empty() ? typeid(Body).name() : std::string(label),
-                         DynamicTeams<Policy>(policy).set_chunk_size(1 << chunks.chunk_shift), chunks);
+    const auto run_form = [&](const std::string& name, int form, const void*) {
+      const int chunk = 1 << chunks.chunk_shift;
+      if (form == 0 && static_teams_keep_chunks) {
+        Kokkos::parallel_for(name, ScheduledTeams<Policy, Kokkos::Static>(policy).set_chunk_size(chunk),
+                             chunks);
+      } else {
+        Kokkos::parallel_for(name, ScheduledTeams<Policy, Kokkos::Dynamic>(policy).set_chunk_size(chunk),
+                             chunks);
+      }
+    };
+    run_forms(site, label, policy, policy.league_size(), std::span(team_forms).first(2), run_form);
   } else {
     chunks.reducer.init(chunks.values[0]);
   }
@@ -85,7 +96,7 @@ void run_reduce(std::string_view label, const Part& part, const Body& body, Resu
     const auto reduction = make_reduction<typename Policy::work_tag, Body>(body, results...);
     constexpr bool ordered = !Part::is_any_order && !decltype(reduction)::is_exact;
     if constexpr (host_teams && ordered) {
-      reduce_teams_ordered(label, part.policy, body, reduction);
+      reduce_teams_ordered(site_for<ReduceCall<true>, Part, Body>(), label, part.policy, body, reduction);
     } else if constexpr (host_teams) {
       tune_policy(site_for<ReduceCall<false>, Part, Body>(), label, part.policy, launch);
     } else if constexpr (!ordered) {

@@ -86,7 +86,7 @@ struct VariantsJob {
   Hint hint;
   std::tuple<Variants...> variants;
   const VariantForms* forms;
-  /// The job whose hint points at the host's memory.
+  /// The job whose hint still points at the user's own memory.
   const VariantsJob* original = this;
 
   template <class Visit>
@@ -107,6 +107,10 @@ struct VariantsJob {
     return pick.cheap == pick.costly
                ? 0
                : costly_above(domain.size, [this](std::int64_t position) { return cost(position); });
+  }
+
+  float threshold_for_device(VariantForms::Pick pick) const {
+    return host_can_reach([this](Binder& binder) { binder.copy(hint); }) ? threshold(pick) : 0;
   }
 
   void operator()(Worker& worker) const {
@@ -132,12 +136,13 @@ struct VariantsJob {
                   [[maybe_unused]] VariantForms::Pick pick, [[maybe_unused]] bool costly) const {
     if constexpr (Variant::kind == VariantKind::each) {
       using Body = ClassBody<decltype(variant.function), Hint>;
-      launch_threads(launch, launch.work.items,
-                     ForKernel<void, Domain, Body>{domain,
-                                                   {variant.function, hint, original->threshold(pick),
-                                                    pick.cheap == pick.costly, costly},
-                                                   launch.work,
-                                                   Order::forward});
+      launch_threads(
+          launch, launch.work.items,
+          ForKernel<void, Domain, Body>{domain,
+                                        {variant.function, hint, original->threshold_for_device(pick),
+                                         pick.cheap == pick.costly, costly},
+                                        launch.work,
+                                        Order::forward});
     } else if constexpr (Variant::kind == VariantKind::on_gpu && gpu_build) {
       variant.function(*static_cast<const GpuSpace*>(launch.gpu));
     }

@@ -35,14 +35,22 @@ Candidate& Selector::candidate(Variant variant) {
 }
 
 bool Selector::record(double seconds) {
-  stint_.add(seconds);
   elapsed_ += seconds;
+  // Two calls in a row that are far too long are no spike, and make the stint's earlier calls obsolete.
+  const bool far_too_long = !learning() && seconds > 8 * champion_seconds_;
+  const double before = std::exchange(overlong_seconds_, far_too_long ? seconds : 0);
+  if (far_too_long && before > 0) {
+    stint_ = {};
+    stint_.add(std::min(before, std::exchange(overlong_seconds_, 0)));
+    return true;
+  }
+  stint_.add(seconds);
   if (stint_.count() >= stint_calls_) return true;
   if (opening_) return false;
   if (current_ != champion_) {
     return stint_calls_ > 3 && stint_.count() >= 2 && stint_.typical() > drift_ratio * champion_seconds_;
   }
-  // A loop that has turned much heavier must not sit out a stint that was sized for light calls.
+  // Nor may heavy calls that come now and then sit out a stint that was sized for light ones.
   return stint_.count() >= 4 && stint_.sum() > 2 * stint_calls_ * champion_seconds_;
 }
 

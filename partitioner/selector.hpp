@@ -71,6 +71,8 @@ class Selector {
   Timings stint_;
   double elapsed_ = 0;
   double champion_seconds_ = 0;
+  /// The latest call's time, if it was far longer than the champion's.
+  double overlong_seconds_ = 0;
   /// Two calls to find the costly elements, and one to time the plan that they lead to.
   int stint_calls_ = 3;
   int champion_calls_ = 0;

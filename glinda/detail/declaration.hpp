@@ -7,6 +7,8 @@
 #include <string>
 #include <typeinfo>
 
+#include "glinda/detail/function_ref.hpp"
+
 namespace glinda::detail {
 
 enum class Access { reads, writes, accumulates };
@@ -94,5 +96,10 @@ class Binder {
     ~Activation();
   };
 };
+
+/// Shows handles to a binder, by copying whatever holds them.
+using Declares = FunctionRef<void(Binder&)>;
+
+bool host_can_reach(Declares handles);
 
 }  // namespace glinda::detail

@@ -78,9 +78,6 @@ GLINDA_NOINLINE void run_on(const Space& instance, Loop& loop) {
   run(loop);
 }
 
-/// Stands for a body that is several objects, and shows each to the binder.
-using Declares = FunctionRef<void(Binder&)>;
-
 template <class Part, class Body, class Job>
 class Offloaded final : public Offload {
  public:

@@ -65,6 +65,13 @@ template <>
 inline constexpr bool is_host<Kokkos::Experimental::HPX> = false;
 #endif
 
+/// Whether a static team schedule, like a dynamic one, never divides a chunk among teams.
+#ifdef KOKKOS_ENABLE_THREADS
+inline constexpr bool static_teams_keep_chunks = false;
+#else
+inline constexpr bool static_teams_keep_chunks = true;
+#endif
+
 /// Kokkos dropped in_parallel() in 4.3, so the backends are asked in their own ways.
 inline bool inside_host_kernel() {
 #if defined(KOKKOS_ENABLE_OPENMP)

@@ -20,16 +20,16 @@ void run_forms(Site& site, std::string_view label, const Policy& policy, std::in
                on_gpu ? &instance : nullptr, costs});
 }
 
-template <class Policy>
-using DynamicTeams =
-    Retraited<Kokkos::TeamPolicy, Policy, Kokkos::Schedule<Kokkos::Dynamic>, typename Policy::launch_bounds>;
+template <class Policy, class Schedule>
+using ScheduledTeams =
+    Retraited<Kokkos::TeamPolicy, Policy, Kokkos::Schedule<Schedule>, typename Policy::launch_bounds>;
 
 template <class Policy, class Launch>
 void tune_host_teams(Site& site, std::string_view label, const Policy& policy, const Launch& launch) {
   run_forms(site, label, policy, policy.league_size(), team_forms,
             [&](const std::string& name, int form, const void*) {
               if (form == 0) return launch(name, policy);
-              DynamicTeams<Policy> dynamic(policy);
+              ScheduledTeams<Policy, Kokkos::Dynamic> dynamic(policy);
               launch(name, form == 1 ? dynamic : dynamic.set_chunk_size(1));
             });
 }

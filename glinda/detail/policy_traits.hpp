@@ -28,19 +28,15 @@ concept Count = std::is_arithmetic_v<Value> || std::is_enum_v<Value>;
 template <class Value>
 concept Label = std::is_convertible_v<const Value&, std::string_view>;
 
-/// TeamThreadRange and its kin, which are used inside kernels, and told apart only by having no space.
-template <class Value>
-concept NestedRange = requires(const Value& range) {
-  typename Value::index_type;
-  range.end;
-}
-&&!requires { typename Value::execution_space; };
-
 /// What may follow the label in a call from host code.
 template <class Value>
 concept TopLevel = Count<Value> || requires {
   typename Value::execution_space;
 };
+
+/// TeamThreadRange and its kin, which are used inside kernels.
+template <class Value>
+concept NestedRange = !TopLevel<Value> && !Label<Value>;
 
 /// Where Kokkos runs a functor that is given a plain count.
 template <class Functor>

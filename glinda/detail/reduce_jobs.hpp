@@ -184,7 +184,7 @@ struct OrderedReduceJob {
   }
 };
 
-/// Makes a team reduction reproducible. Kokkos gives each chunk of a dynamic schedule to one team, which runs
+/// Makes a team reduction reproducible. Kokkos gives each chunk of the league to one team, which runs
 /// it in order, so a value for each chunk and team rank does not depend on who ran what.
 template <class Reducer, class Body>
 struct TeamChunks {

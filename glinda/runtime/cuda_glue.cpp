@@ -23,6 +23,13 @@ void check(cudaError_t status) {
   throw std::runtime_error(cause);
 }
 
+/// "Not ready" is no fault, and must not be left for the next cudaGetLastError() to find.
+cudaError_t query(cudaEvent_t event) {
+  const cudaError_t status = cudaEventQuery(event);
+  if (status == cudaErrorNotReady && cudaPeekAtLastError() == cudaErrorNotReady) cudaGetLastError();
+  return status;
+}
+
 class CudaDevice final : public Device {
  public:
   CudaDevice() : ordinal_(Kokkos::Cuda().cuda_device()) {
@@ -90,7 +97,7 @@ class CudaDevice final : public Device {
     check(cudaEventRecord(drained_, stream_));
     const double deadline = now() + 200e-6;
     cudaError_t status = cudaErrorNotReady;
-    while (status == cudaErrorNotReady && now() < deadline) status = cudaEventQuery(drained_);
+    while (status == cudaErrorNotReady && now() < deadline) status = query(drained_);
     check(status == cudaErrorNotReady ? cudaEventSynchronize(drained_) : status);
   }
 
@@ -126,8 +133,7 @@ class EventTimer final : public GpuTimer {
 
   std::optional<double> poll() override {
     float milliseconds = 0;
-    if (cudaEventQuery(stop_) != cudaSuccess ||
-        cudaEventElapsedTime(&milliseconds, start_, stop_) != cudaSuccess) {
+    if (query(stop_) != cudaSuccess || cudaEventElapsedTime(&milliseconds, start_, stop_) != cudaSuccess) {
       return std::nullopt;
     }
     return 1e-3 * milliseconds;

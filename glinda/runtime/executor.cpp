@@ -82,9 +82,7 @@ class Call {
   bool has_usable_hints() const {
     if (!loop_.costs || devices_ == nullptr || devices_->gpu() == nullptr)
       return static_cast<bool>(loop_.costs);
-    Collector hint;
-    loop_.offload->declare_hint(hint);
-    return std::ranges::all_of(hint.declarations, &Declaration::host_accessible);
+    return host_can_reach([this](Binder& binder) { loop_.offload->declare_hint(binder); });
   }
 
   void choose_order() {
@@ -293,7 +291,9 @@ void run(const Loop& loop) {
   if (loop.offload != nullptr && runtime.devices().moves_data()) {
     run_with_declared_data(loop, runtime, tuner);
   } else if (tuner->take_untimed_call()) {
+    const long tick = coarse_tick();
     run_blocks(loop, {tuner.name(), tuner->next().form}, 1);
+    if (coarse_tick() != tick) tuner->time_next_call();  // The loop may have turned heavy.
   } else {
     Call(loop, runtime, tuner, nullptr).run();
   }

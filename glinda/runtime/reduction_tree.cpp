@@ -31,7 +31,7 @@ ReductionTree::ReductionTree(std::int64_t elements, std::size_t value_bytes, std
   // costly elements and must still be divisible among threads.
   const auto octave = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(elements)));
   const std::int64_t for_loop = std::min(least_leaf, std::max(octave - 6, elements / 2048));
-  const std::int64_t for_value = std::min(bytes / 2 - 4, elements / 64);
+  const std::int64_t for_value = std::min(2 * bytes - 64, elements / 32);
   leaf_size = std::max({std::int64_t{1}, for_loop, for_value, (elements + max_leaves - 1) / max_leaves});
   leaves = (elements + leaf_size - 1) / leaf_size;
   group_shift = std::max(4, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(leaves))) / 2 + 1);

@@ -76,6 +76,12 @@ Binding Collector::bind(const Declaration& declaration) {
   return {declaration.data};
 }
 
+bool host_can_reach(Declares handles) {
+  Collector collector;
+  handles(collector);
+  return std::ranges::all_of(collector.declarations, &Declaration::host_accessible);
+}
+
 std::string describe(const Declaration& declaration) {
   const std::string label = declaration.operations->label(declaration.view);
   return label.empty() ? "an unlabelled View" : "View '" + label + "'";

@@ -73,6 +73,8 @@ class Tuner {
     return true;
   }
 
+  void time_next_call() { untimed_calls_ = 0; }
+
   std::int64_t calls() const { return calls_; }
   bool is_restored() const { return restored_; }
   /// The time of this process's calls.

@@ -71,6 +71,7 @@ TEST(Teams, AReductionOnTheHostHasTheSameBitsEveryTime) {
   for (int chunk = 0; chunk < 2000; chunk += 4)
     expected += ((term(chunk) + term(chunk + 1)) + term(chunk + 2)) + term(chunk + 3);
   for (int call = 0; call < 20; ++call) {
+    configure({.variant = call % 2 == 0 ? "as-written" : "dynamic"});
     double sum = 0;
     glinda::parallel_reduce(
         "teams", HostTeams(2000, 1),

@@ -54,6 +54,26 @@ TEST(Tuning, ALaterRunStartsFromTheStoredPlan) {
   configure({});
 }
 
+TEST(Tuning, ARecordThatMeasurementsContradictIsDropped) {
+  if (Host().concurrency() == 1) GTEST_SKIP() << "one thread is all there is";
+  const TemporaryFolder folder;
+  const HostView<double*> out("out", 64);
+  const auto run = [&](int rounds, int calls) {
+    configure({.database = folder.path()});
+    for (int call = 0; call < calls; ++call) {
+      glinda::parallel_for("changed", HostRange(0, 64), [&](std::int64_t i) { out(i) = churn(1, rounds); });
+    }
+    return explain("changed").value_or(Explanation{});
+  };
+  run(0, 200);
+  const Explanation heavy = run(100'000, 6);
+  const auto balanced =
+      std::ranges::find(heavy.alternatives, "balanced in-order", &Explanation::Alternative::variant);
+  ASSERT_NE(balanced, heavy.alternatives.end());
+  EXPECT_GT(balanced->predicted_seconds, 1e-3);
+  configure({});
+}
+
 TEST(Tuning, FrozenAndOffWriteNothing) {
   const TemporaryFolder folder;
   configure({.database = folder.path()});

@@ -106,6 +106,13 @@ TEST_F(DatabaseTest, ADamagedFileIsAMissAndIsThenReplaced) {
   }
 }
 
+TEST_F(DatabaseTest, AReplacedFileKeepsItsPermissions) {
+  ASSERT_TRUE(database.store(record));
+  fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
+  ASSERT_TRUE(database.store(record));
+  EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
 TEST_F(DatabaseTest, ANewerFormatIsLeftUntouched) {
   const std::string newer = R"({"glinda_format": 2, "something": "new"})";
   folder.write(fs::relative(file, folder.path()).string(), newer);

@@ -15,7 +15,8 @@ std::string without_blanks(std::string text) {
 TEST(Docs, TheirCodeIsCompiledInTheExamples) {
   const std::filesystem::path root = GLINDA_SOURCE_DIR;
   std::string examples;
-  for (const auto& file : std::filesystem::directory_iterator(root / "examples")) examples += without_blanks(test::read_file(file));
+  for (const auto& file : std::filesystem::directory_iterator(root / "examples"))
+    examples += without_blanks(test::read_file(file));
   std::string pages = test::read_file(root / "README.md");
   for (const auto& file : std::filesystem::directory_iterator(root / "docs")) {
     if (file.path().extension() == ".md") pages += test::read_file(file);

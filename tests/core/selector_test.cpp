@@ -67,8 +67,8 @@ TEST(Selector, NoticesAtOnceThatTheChampionHasTurnedSlow) {
   Race race;
   race.seconds = {1, 2, 3};
   race.run(5000);
-  race.seconds = {5000, 2, 3};
-  race.run(20);
+  race.seconds = {50, 2, 3};
+  race.run(12);
   EXPECT_EQ(race.champion(), 1);
 }
 
