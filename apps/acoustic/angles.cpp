@@ -10,18 +10,6 @@
 namespace glinda::acoustic {
 namespace {
 
-std::vector<double> numbers_in(std::string_view text, char separator) {
-  std::vector<double> numbers;
-  for (std::size_t begin = 0; begin <= text.size();) {
-    const std::string_view word = text.substr(begin, text.find(separator, begin) - begin);
-    const std::optional<double> number = parse_number(word);
-    if (!number) throw std::runtime_error(fmt::format("--angles: '{}' is not a finite number", word));
-    numbers.push_back(*number);
-    begin += word.size() + 1;
-  }
-  return numbers;
-}
-
 void check_angle(double degrees) {
   if (std::abs(degrees) > 90)
     throw std::runtime_error(fmt::format("--angles: {} is not from -90 to 90 degrees", degrees));
@@ -29,13 +17,26 @@ void check_angle(double degrees) {
 
 }  // namespace
 
+std::vector<double> numbers_in(std::string_view option, std::string_view text, char separator) {
+  std::vector<double> numbers;
+  for (std::size_t begin = 0; begin <= text.size();) {
+    const std::string_view word = text.substr(begin, text.find(separator, begin) - begin);
+    const std::optional<double> number = parse_number(word);
+    if (!number)
+      throw std::runtime_error(fmt::format("{}: '{}' is not a finite number", option, excerpt(word)));
+    numbers.push_back(*number);
+    begin += word.size() + 1;
+  }
+  return numbers;
+}
+
 std::vector<double> parse_angles(std::string_view text) {
   if (text.find(':') == std::string_view::npos) {
-    std::vector<double> angles = numbers_in(text, ',');
+    std::vector<double> angles = numbers_in("--angles", text, ',');
     for (const double angle : angles) check_angle(angle);
     return angles;
   }
-  const std::vector<double> parts = numbers_in(text, ':');
+  const std::vector<double> parts = numbers_in("--angles", text, ':');
   if (parts.size() != 3) throw std::runtime_error(fmt::format("--angles: '{}' is not FROM:TO:COUNT", text));
   check_angle(parts[0]);
   check_angle(parts[1]);

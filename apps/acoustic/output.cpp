@@ -19,7 +19,25 @@ namespace fs = std::filesystem;
                           "cannot write " + (file.empty() ? "the output" : file.string()));
 }
 
+volatile std::sig_atomic_t deferred_signal = 0;
+
 }  // namespace
+
+// A signal may go to any thread, so blocking it in this one would not do.
+Uninterrupted::Uninterrupted() {
+  struct sigaction defer {};
+  defer.sa_handler = [](int signal) { deferred_signal = signal; };
+  defer.sa_flags = SA_RESTART;
+  for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals.at(i), &defer, &before_.at(i));
+}
+
+Uninterrupted::~Uninterrupted() {
+  for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals.at(i), &before_.at(i), nullptr);
+  if (const int signal = deferred_signal; signal != 0) {
+    deferred_signal = 0;
+    std::raise(signal);
+  }
+}
 
 void check_output(const fs::path& file, const fs::path& input) {
   if (file.empty()) return;
@@ -38,6 +56,7 @@ void write_output(const fs::path& file, std::string_view contents) {
     // A pipe or a device cannot be replaced.
     if (!(std::ofstream(file, std::ios::app) << contents).flush()) refuse(file, errno);
   } else {
+    const Uninterrupted whole;
     db::publish(fs::weakly_canonical(file), contents);
   }
 }

@@ -46,9 +46,12 @@ Plot::~Plot() {
   std::free(svg_);  // NOLINT(cppcoreguidelines-no-malloc): from open_memstream
 }
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): PLplot keeps this page's state
-void Plot::panel(double bottom, double top, const std::string& title, const Axis& x, const Axis& y) {
-  plvpor(0.09, 0.97, bottom + 0.08, top - 0.06);
+// NOLINTBEGIN(readability-convert-member-functions-to-static): PLplot keeps this page's state
+void Plot::panel(double bottom, double top, const std::string& title, const Axis& x, const Axis& y,
+                 double right) {
+  x_ = x;
+  y_ = y;
+  plvpor(0.09, right, bottom + 0.08, top - 0.06);
   plwind(x.low, std::max(x.high, x.low + 1e-6), y.low, std::max(y.high, y.low + 1e-6));
   plsyax(6, 0);
   plwidth(0.6);
@@ -59,12 +62,53 @@ void Plot::panel(double bottom, double top, const std::string& title, const Axis
   pllab(literal(x.title).c_str(), literal(y.title).c_str(), literal(title).c_str());
 }
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): PLplot keeps this page's state
 void Plot::line(std::span<const double> x, std::span<const double> y, double level) {
   plwidth(1);
   plcol1(std::clamp(level, 0.0, 1.0));
   plline(static_cast<PLINT>(x.size()), x.data(), y.data());
 }
+
+void Plot::label(double x, double y, const std::string& text, double level) {
+  plcol1(std::clamp(level, 0.0, 1.0));
+  plptex(x, y, 1, 0, 1, literal(text).c_str());
+}
+
+void Plot::mark(double x, double y, const std::string& text) {
+  plcol0(ink);
+  plptex(x, y, 1, 0, 0.5, "+");
+  plptex(x + 0.01 * (x_.high - x_.low), y + 0.03 * (y_.high - y_.low), 1, 0, 0, literal(text).c_str());
+}
+
+void Plot::dashed_line(std::span<const double> x, std::span<const double> y) {
+  plcol0(ink);
+  pllsty(2);
+  plline(static_cast<PLINT>(x.size()), x.data(), y.data());
+  pllsty(1);
+}
+
+void Plot::shade(std::span<const double> values, int columns, std::span<const double> edges) {
+  const int rows = static_cast<int>(values.size()) / columns;
+  PLfGrid2 grid{reinterpret_cast<PLFLT**>(const_cast<double*>(values.data())), columns, rows};
+  plfshades(plf2ops_grid_col_major(), &grid, columns, rows, nullptr, x_.low, x_.high, y_.low, y_.high,
+            edges.data(), static_cast<PLINT>(edges.size()), 0.5, 0, 0, plfill, 1, nullptr, nullptr);
+}
+
+void Plot::key(const std::string& title, std::span<const double> edges) {
+  PLFLT left = 0;
+  PLFLT right = 0;
+  PLFLT bottom = 0;
+  PLFLT top = 0;
+  plgvpd(&left, &right, &bottom, &top);
+  plvpor(right + 0.015, right + 0.035, bottom, top);
+  x_ = {"", 0, 1};
+  y_ = {"", edges.front(), edges.back()};
+  plwind(x_.low, x_.high, y_.low, y_.high);
+  shade(std::array{y_.low, y_.low, y_.high, y_.high}, 2, edges);
+  plcol0(ink);
+  plbox("bc", 0, 0, "bcmtv", 10, 0);
+  plmtex("t", 1, 0.5, 0.5, literal(title).c_str());
+}
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 std::string Plot::finish() {
   plend();  // Closes the stream.

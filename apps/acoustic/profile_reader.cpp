@@ -5,138 +5,264 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
-#include "apps/acoustic/table.hpp"
+#include "apps/acoustic/listings.hpp"
+#include "apps/acoustic/profile_columns.hpp"
 
 namespace glinda::acoustic {
 namespace {
 
-constexpr double zero_celsius_k = 273.15;
+using flyover::Weather;
+using flyover::WeatherLevel;
 
-/// In dry air.
-double sound_speed(double celsius) { return std::sqrt(1.4 * 287.058 * (celsius + zero_celsius_k)); }
+constexpr double radians_per_degree = std::numbers::pi / 180;
+constexpr std::string_view columns_advice = "; name the columns in order with --columns";
 
-double wind_along(std::optional<double> azimuth_deg, double from_deg, double speed) {
-  return -speed * std::cos((from_deg - azimuth_deg.value_or(default_azimuth_deg)) * std::numbers::pi / 180);
+void set_wind(WeatherLevel& level, double from_deg, double speed) {
+  level.east_m_s = -speed * std::sin(from_deg * radians_per_degree);
+  level.north_m_s = -speed * std::cos(from_deg * radians_per_degree);
 }
 
-bool is_plain(const Table& table) {
-  return table.column("height_m") && table.column("sound_speed_m_s") && table.column("wind_m_s");
+bool is_profile(const Table& table) {
+  return Column(table, quantities::height) &&
+         (Column(table, quantities::sound_speed) || Column(table, quantities::temperature));
 }
 
-bool is_wyoming(const Table& table) {
-  return table.column("geopotential height_m") && table.column("temperature_C") &&
-         table.column("wind direction_degree") && table.column("wind speed_m/s");
-}
-
-Profile read_plain(Table& table, std::optional<double> azimuth_deg) {
-  const std::size_t height = *table.column("height_m");
-  const std::size_t speed = *table.column("sound_speed_m_s");
-  const std::size_t wind = *table.column("wind_m_s");
-  Profile profile;
-  rays::Atmosphere& levels = profile.atmosphere;
-  bool descends = false;
-  for (const Table::Row& row : table.rows()) {
-    const rays::Level level{table.required_number(row, height), table.required_number(row, speed),
-                            table.required_number(row, wind)};
-    if (levels.size() == 1) descends = level.height_m < levels.back().height_m;
-    if (!levels.empty() &&
-        (descends ? level.height_m >= levels.back().height_m : level.height_m <= levels.back().height_m)) {
-      table.fail(row, fmt::format("the height {} m repeats or is out of order", level.height_m));
-    }
-    levels.push_back(level);
-  }
-  if (descends) std::ranges::reverse(levels);
-  if (azimuth_deg)
-    profile.notes.emplace_back("the azimuth has no effect: wind_m_s is already the wind along the rays");
-  return profile;
-}
-
-/// Gives each level whose wind is NaN that of its neighbours.
-void fill_wind_gaps(rays::Atmosphere& levels) {
-  const auto has_wind = [](const rays::Level& level) { return !std::isnan(level.wind_m_s); };
-  for (auto gap = levels.begin(); (gap = std::find_if_not(gap, levels.end(), has_wind)) != levels.end();) {
-    const auto after = std::find_if(gap, levels.end(), has_wind);
-    const rays::Level low = gap == levels.begin() ? *after : *(gap - 1);
-    const rays::Level high = after == levels.end() ? low : *after;
+/// Fills each NaN from its neighbours. Returns false if all are NaN.
+bool fill_gaps(Weather& levels, double WeatherLevel::*value) {
+  const auto is_known = [value](const WeatherLevel& level) { return !std::isnan(level.*value); };
+  if (std::ranges::none_of(levels, is_known)) return false;
+  for (auto gap = levels.begin(); (gap = std::find_if_not(gap, levels.end(), is_known)) != levels.end();) {
+    const auto after = std::find_if(gap, levels.end(), is_known);
+    const WeatherLevel low = gap == levels.begin() ? *after : *(gap - 1);
+    const WeatherLevel high = after == levels.end() ? low : *after;
     const double gradient =
-        high.height_m > low.height_m ? (high.wind_m_s - low.wind_m_s) / (high.height_m - low.height_m) : 0;
-    for (; gap != after; ++gap) gap->wind_m_s = low.wind_m_s + gradient * (gap->height_m - low.height_m);
+        high.height_m > low.height_m ? (high.*value - low.*value) / (high.height_m - low.height_m) : 0;
+    for (; gap != after; ++gap) (*gap).*value = low.*value + gradient * (gap->height_m - low.height_m);
   }
+  return true;
 }
 
-Profile read_wyoming(Table& table, std::optional<double> azimuth_deg) {
-  const std::size_t height_column = *table.column("geopotential height_m");
-  const std::size_t temperature_column = *table.column("temperature_C");
-  const std::size_t direction_column = *table.column("wind direction_degree");
-  const std::size_t speed_column = *table.column("wind speed_m/s");
-  Profile profile;
-  rays::Atmosphere& levels = profile.atmosphere;
-  std::vector<int> incomplete;
-  std::vector<int> not_rising;
-  std::vector<int> windless;
-  for (const Table::Row& row : table.rows()) {
-    const auto height = table.number(row, height_column);
-    const auto celsius = table.number(row, temperature_column);
-    const auto direction = table.number(row, direction_column);
-    const auto speed = table.number(row, speed_column);
-    if (celsius && *celsius <= -zero_celsius_k) table.fail(row, "the temperature is below absolute zero");
-    if (speed && *speed < 0) table.fail(row, "the wind speed is negative");
-    if (direction && (*direction < 0 || *direction > 360))
-      table.fail(row, "the wind direction is not from 0 to 360");
-    if (!height || !celsius) {
-      incomplete.push_back(row.line);
-    } else if (!levels.empty() && *height <= levels.back().height_m) {
-      // Real ascents step back by a few metres. More is a second sounding, or a typing error.
-      if (*height < levels.back().height_m - 100)
-        table.fail(row, fmt::format("the height falls to {} m", *height));
-      not_rising.push_back(row.line);
-    } else {
-      if (!direction || !speed) windless.push_back(row.line);
-      levels.push_back({*height, sound_speed(*celsius),
-                        direction && speed ? wind_along(azimuth_deg, *direction, *speed) : NAN});
-    }
-  }
-  if (levels.empty()) return profile;
-  if (windless.size() == levels.size())
-    table.fail(table.rows().front(), "neither this row nor any other has a wind");
-  fill_wind_gaps(levels);
-  const double ground = levels.front().height_m;
-  for (rays::Level& level : levels) level.height_m -= ground;
+class SoundingReader {
+ public:
+  explicit SoundingReader(Table table) : table_(std::move(table)), columns_(table_) {}
 
-  const auto note = [&](const std::vector<int>& lines, std::string_view what) {
-    if (!lines.empty())
-      profile.notes.push_back(
-          fmt::format("line{} {}: {}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "), what));
-  };
-  note(incomplete, "dropped, for lack of a height or a temperature");
-  note(not_rising, "dropped, because the height does not rise");
-  note(windless, "no wind, so it is taken from the neighbouring rows");
+  Sounding read(std::optional<double> ground_m) {
+    check_columns();
+    std::vector<std::pair<const Table::Row*, WeatherLevel>> complete;
+    for (const Table::Row& row : table_.rows()) {
+      const WeatherLevel level = level_in(row);
+      if (std::isnan(level.height_m + level.sound_speed_m_s)) {
+        incomplete_.push_back(row.line);
+      } else {
+        complete.emplace_back(&row, level);
+      }
+    }
+    if (complete.size() > 1 && complete.back().second.height_m < complete.front().second.height_m)
+      std::ranges::reverse(complete);
+    for (const auto& [row, level] : complete) keep_if_rising(*row, level);
+    if (levels().size() < 2)
+      table_.fail(table_.header(), "fewer than two rows under this header have a height and a temperature");
+
+    if (!fill_gaps(levels(), &WeatherLevel::east_m_s))
+      table_.fail(table_.rows().front(), "neither this row nor any other has a wind");
+    fill_gaps(levels(), &WeatherLevel::north_m_s);
+    sounding_.has_humidity = fill_or(&WeatherLevel::humidity_pct);
+    sounding_.has_pressure = fill_or(&WeatherLevel::pressure_kpa);
+    note(incomplete_, "dropped, for lack of a height or a temperature");
+    note(not_rising_, "dropped, because the height does not rise");
+    note(windless_, "no wind, so it is taken from the neighbouring rows");
+    if (sounding_.has_humidity) note(dry_, "no humidity, so it is taken from the neighbouring rows");
+    stand_on(ground_m.value_or(levels().front().height_m));
+    return std::move(sounding_);
+  }
+
+ private:
+  Weather& levels() { return sounding_.weather; }
+
+  void check_columns() {
+    const auto refuse = [this](std::string_view cause) {
+      table_.fail(table_.header(), fmt::format("{}{}", cause, columns_advice));
+    };
+    const ProfileColumns& has = columns_;
+    for (const Column* column : has.all()) {
+      // A column that is not needed may be anything.
+      const bool is_wind = column >= &has.east;
+      if (!(is_wind && ((has.east && has.north) || (has.speed && has.from))))
+        column->refuse_unknown_unit(table_, columns_advice);
+      if (is_wind && column->is_converted()) {
+        sounding_.notes.push_back(
+            fmt::format("{} is converted to m/s", excerpt(table_.header().cells[column->index()])));
+      }
+    }
+    if (!is_profile(table_)) refuse("a profile needs a height, and a temperature or a sound speed");
+    if (!has.speed && has.from && has.along)
+      columns_.speed = std::exchange(columns_.along, Column(has.speed));
+    if ((has.east && has.north) || (has.speed && has.from)) return;
+    if (has.east || has.north) refuse("the wind needs both its u and its v");
+    if (has.speed || has.from) refuse("the wind needs both its speed and its direction");
+    sounding_.has_wind_along_x = static_cast<bool>(has.along);
+    if (has.along) return;
+    const std::vector<const Column*> all = has.all();
+    for (std::size_t index = 0; index < table_.header().cells.size(); ++index) {
+      const std::string& name = table_.header().cells[index];
+      const bool known = std::ranges::any_of(
+          all, [index](const Column* column) { return *column && column->index() == index; });
+      if (!known && simplified(name) != "skip")
+        refuse(fmt::format("no column holds a wind, unless it is '{}'", excerpt(name)));
+    }
+    sounding_.notes.emplace_back("no column holds a wind, so the air is still");
+  }
+
+  /// With NaN for what the row lacks. A table of sound speeds is no measurement, and may lack nothing.
+  WeatherLevel level_in(const Table::Row& row) {
+    const auto get = [&](const Column& column) { return column.value(table_, row).value_or(NAN); };
+    const auto need = [&](const Column& column) {
+      return columns_.sound_speed ? column.required_value(table_, row) : get(column);
+    };
+    const double kelvin = get(columns_.temperature);
+    WeatherLevel level{need(columns_.height),
+                       columns_.sound_speed ? need(columns_.sound_speed) : flyover::sound_speed_at(kelvin)};
+    if (columns_.east && columns_.north) {
+      level.east_m_s = need(columns_.east);
+      level.north_m_s = need(columns_.north);
+    } else if (columns_.speed) {
+      set_wind(level, need(columns_.from), need(columns_.speed));
+    } else if (columns_.along) {
+      level.east_m_s = need(columns_.along);
+    }
+    if (std::isnan(level.east_m_s + level.north_m_s)) level.east_m_s = level.north_m_s = NAN;
+    level.humidity_pct = get(columns_.humidity);
+    if (std::isnan(level.humidity_pct)) {
+      level.humidity_pct = 100 * flyover::saturation_kpa(get(columns_.dew_point)) /
+                           flyover::saturation_kpa(flyover::kelvin_at(level.sound_speed_m_s));
+    }
+    level.pressure_kpa = get(columns_.pressure);
+    if (level.pressure_kpa == 0) level.pressure_kpa = NAN;
+    return level;
+  }
+
+  void keep_if_rising(const Table::Row& row, const WeatherLevel& level) {
+    if (levels().empty() || level.height_m > levels().back().height_m) {
+      if (std::isnan(level.east_m_s)) windless_.push_back(row.line);
+      if (std::isnan(level.humidity_pct)) dry_.push_back(row.line);
+      levels().push_back(level);
+      return;
+    }
+    // Real ascents step back by a few metres. More is a second sounding, or a typing error.
+    if (columns_.sound_speed || level.height_m < levels().back().height_m - 100) {
+      table_.fail(row, fmt::format("the height {} m repeats or is out of order", level.height_m));
+    }
+    not_rising_.push_back(row.line);
+  }
+
+  /// Returns false, and uses the default, if no level has the value.
+  bool fill_or(double WeatherLevel::*value) {
+    if (fill_gaps(levels(), value)) return true;
+    for (WeatherLevel& level : levels()) level.*value = WeatherLevel{}.*value;
+    return false;
+  }
+
+  void stand_on(double ground_m) {
+    if (ground_m >= levels().back().height_m)
+      table_.fail(table_.header(), "the ground, Z0, is above the whole profile");
+    const WeatherLevel ground = flyover::level_at(levels(), ground_m);
+    const auto buried =
+        std::ranges::count_if(levels(), [&](const WeatherLevel& level) { return level.height_m < ground_m; });
+    if (buried > 0)
+      sounding_.notes.push_back(fmt::format("{} rows dropped, because they lie under the ground", buried));
+    if (ground_m < levels().front().height_m)
+      sounding_.notes.emplace_back("the lowest row is used down to the ground");
+    if (ground_m != 0)
+      sounding_.notes.push_back(
+          fmt::format("the ground is at {:.6g} m, and heights count from there", ground_m));
+    std::erase_if(levels(), [&](const WeatherLevel& level) { return level.height_m <= ground_m; });
+    levels().insert(levels().begin(), ground);
+    for (WeatherLevel& level : levels()) level.height_m -= ground_m;
+  }
+
+  void note(std::vector<int>& lines, std::string_view what) {
+    if (lines.empty()) return;
+    std::ranges::sort(lines);
+    std::vector<std::string> runs;
+    for (auto first = lines.begin(); first != lines.end();) {
+      auto last = std::adjacent_find(first, lines.end(), [](int a, int b) { return b != a + 1; });
+      if (last == lines.end()) --last;
+      runs.push_back(first == last ? std::to_string(*first) : fmt::format("{}-{}", *first, *last));
+      first = last + 1;
+    }
+    sounding_.notes.push_back(
+        fmt::format("line{} {}: {}", lines.size() > 1 ? "s" : "", fmt::join(runs, ", "), what));
+  }
+
+  Table table_;
+  ProfileColumns columns_;
+  Sounding sounding_;
+  std::vector<int> incomplete_, not_rising_, windless_, dry_;
+};
+
+Profile along_azimuth(Sounding sounding, std::optional<double> azimuth_deg) {
+  Profile profile{{}, std::move(sounding.notes)};
+  if (sounding.has_wind_along_x && azimuth_deg) {
+    profile.notes.emplace_back(
+        "the azimuth has no effect: the file's wind is already the wind along the rays");
+    azimuth_deg.reset();
+  }
+  const double from_east =
+      (azimuth_deg.value_or(default_azimuth_deg) - default_azimuth_deg) * radians_per_degree;
+  for (const WeatherLevel& level : sounding.weather) {
+    profile.atmosphere.push_back(
+        {level.height_m, level.sound_speed_m_s,
+         level.east_m_s * std::cos(from_east) - level.north_m_s * std::sin(from_east)});
+  }
   return profile;
 }
 
 }  // namespace
 
-Profile read_profile(const std::filesystem::path& file, std::optional<double> azimuth_deg) {
-  Table table(
-      file, [](const Table& candidate) { return is_plain(candidate) || is_wyoming(candidate); },
-      "height_m, sound_speed_m_s and wind_m_s, or the columns of a Wyoming CSV sounding");
-  return is_plain(table) ? read_plain(table, azimuth_deg) : read_wyoming(table, azimuth_deg);
+Sounding read_sounding(const std::filesystem::path& file, const std::vector<std::string>& columns) {
+  const std::string name = file.string();
+  std::string text = read_text(file);
+  std::optional<double> ground_m;
+  if (std::optional<std::string> listing = table_from_wyoming(name, text)) text = std::move(*listing);
+  if (!columns.empty()) return SoundingReader(Table(name, text, columns)).read(ground_m);
+  if (std::optional<NcpaTable> ncpa = table_from_ncpa(name, text)) {
+    text = std::move(ncpa->text);
+    ground_m = ncpa->ground_m;
+  }
+  const std::string wanted =
+      fmt::format("height_m and temperature_c or sound_speed_m_s, in these or other units{}", columns_advice);
+  return SoundingReader(Table(name, text, is_profile, wanted)).read(ground_m);
+}
+
+Sounding built_in_sounding() {
+  struct Sample {
+    double height_m, celsius, wind_from_deg, wind_m_s, humidity_pct;
+  };
+  constexpr Sample samples[] = {
+      {0, 27.0, 260, 0.0, 50},    {10, 26.0, 260, 0.8, 52},   {60, 25.2, 262, 1.4, 54},
+      {400, 21.9, 265, 1.8, 62},  {900, 17.0, 268, 2.0, 78},  {980, 19.5, 275, 2.6, 55},
+      {1100, 21.0, 280, 3.0, 40}, {2000, 15.0, 285, 4.0, 38}, {5000, -4.5, 290, 8.0, 35}};
+  constexpr double scale_height_m = 8400;
+  Sounding sounding;
+  for (const Sample& sample : samples) {
+    WeatherLevel level{sample.height_m, flyover::sound_speed_at(sample.celsius + flyover::zero_celsius_k)};
+    set_wind(level, sample.wind_from_deg, sample.wind_m_s);
+    level.humidity_pct = sample.humidity_pct;
+    level.pressure_kpa *= std::exp(-sample.height_m / scale_height_m);
+    sounding.weather.push_back(level);
+  }
+  return sounding;
+}
+
+Profile read_profile(const std::filesystem::path& file, std::optional<double> azimuth_deg,
+                     const std::vector<std::string>& columns) {
+  return along_azimuth(read_sounding(file, columns), azimuth_deg);
 }
 
 Profile built_in_profile(std::optional<double> azimuth_deg) {
-  struct Sample {
-    double height_m, celsius, wind_from_deg, wind_m_s;
-  };
-  constexpr Sample samples[] = {{0, 27.0, 260, 0.0},    {10, 26.0, 260, 0.8},   {60, 25.2, 262, 1.4},
-                                {400, 21.9, 265, 1.8},  {900, 17.0, 268, 2.0},  {980, 19.5, 275, 2.6},
-                                {1100, 21.0, 280, 3.0}, {2000, 15.0, 285, 4.0}, {5000, -4.5, 290, 8.0}};
-  Profile profile;
-  for (const Sample& sample : samples) {
-    profile.atmosphere.push_back({sample.height_m, sound_speed(sample.celsius),
-                                  wind_along(azimuth_deg, sample.wind_from_deg, sample.wind_m_s)});
-  }
-  return profile;
+  return along_azimuth(built_in_sounding(), azimuth_deg);
 }
 
 }  // namespace glinda::acoustic

@@ -17,28 +17,6 @@ namespace {
 /// Headers are looked for in this much of a file.
 constexpr std::size_t max_preamble_bytes = 1U << 16U;
 
-/// With '\n' at the end of every line, and no byte-order mark.
-std::string read_text(const std::filesystem::path& file) {
-  std::ifstream stream(file, std::ios::binary);
-  std::string text;
-  for (std::string block(1U << 16U, '\0'); stream && text.size() <= Table::max_bytes;) {
-    stream.read(block.data(), std::ssize(block));
-    text.append(block, 0, static_cast<std::size_t>(stream.gcount()));
-  }
-  if (text.size() > Table::max_bytes) {
-    throw std::runtime_error(
-        fmt::format("{} is larger than the limit of {} MiB", file.string(), Table::max_bytes >> 20U));
-  }
-  if (!stream.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + file.string());
-  if (text.find('\0') != std::string::npos) {
-    throw std::runtime_error(file.string() + " is not UTF-8 text; save it as CSV (UTF-8)");
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  std::erase(text, '\r');
-  return text + '\n';
-}
-
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view no_break_space = "\xC2\xA0";
   while (true) {
@@ -88,6 +66,29 @@ std::vector<Table::Row> split(std::string_view text, char separator, int& open_l
   return std::move(splitter.rows);
 }
 
+}  // namespace
+
+std::string read_text(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string text;
+  for (std::string block(1U << 16U, '\0'); stream && text.size() <= Table::max_bytes;) {
+    stream.read(block.data(), std::ssize(block));
+    text.append(block, 0, static_cast<std::size_t>(stream.gcount()));
+  }
+  if (text.size() > Table::max_bytes) {
+    throw std::runtime_error(
+        fmt::format("{} is larger than the limit of {} MiB", file.string(), Table::max_bytes >> 20U));
+  }
+  if (!stream.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + file.string());
+  if (text.find('\0') != std::string::npos) {
+    throw std::runtime_error(file.string() + " is not UTF-8 text; save it as CSV (UTF-8)");
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  std::erase(text, '\r');
+  return text + '\n';
+}
+
 std::string simplified(std::string_view name) {
   std::string letters;
   for (const char character : name) {
@@ -97,7 +98,12 @@ std::string simplified(std::string_view name) {
   return letters;
 }
 
-}  // namespace
+std::string excerpt(std::string_view text) {
+  std::string shown(text.substr(0, 40));
+  std::ranges::replace_if(
+      shown, [](unsigned char byte) { return byte < ' '; }, ' ');
+  return shown;
+}
 
 std::optional<double> parse_number(std::string_view text) {
   text = trimmed(text);
@@ -108,28 +114,60 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
-Table::Table(const std::filesystem::path& file, const std::function<bool(const Table&)>& has_columns,
+Table::Table(std::string name, std::string_view text, const std::function<bool(const Table&)>& has_columns,
              std::string_view wanted)
-    : name_(file.string()) {
-  const std::string text = read_text(file);
-  int open_line = 0;
-  const auto find_header = [&] {
-    for (const char separator : {',', ';', '\t', '|', ' '}) {
-      separator_ = separator;
-      for (Row& row : split(std::string_view(text).substr(0, max_preamble_bytes), separator, open_line)) {
-        header_ = std::move(row);
-        if (has_columns(*this)) return true;
-      }
-    }
-    return false;
-  };
-  if (!find_header()) throw std::runtime_error(fmt::format("{} has no header row with {}", name_, wanted));
+    : name_(std::move(name)) {
+  const bool found = find_row(text, [&](Row& row) {
+    header_ = std::move(row);
+    return has_columns(*this);
+  });
+  if (!found) throw std::runtime_error(fmt::format("{} has no header row with {}", name_, wanted));
+  read_rows(text);
+  check_widths();
+}
 
+Table::Table(std::string name, std::string_view text, std::vector<std::string> columns)
+    : name_(std::move(name)), header_{0, std::move(columns)} {
+  const auto is_number = [](std::string cell) {
+    std::ranges::replace(cell, ',', '.');
+    return parse_number(cell).has_value();
+  };
+  // A row with empty cells at its end is shorter, so the table starts above the first full one.
+  const auto is_data = [&](const Row& row) {
+    return 2 * std::ranges::count_if(row.cells, is_number) > std::ssize(row.cells);
+  };
+  if (!find_row(text, [&](Row& row) { return row.cells.size() == header_.cells.size() && is_data(row); })) {
+    throw std::runtime_error(
+        fmt::format("{} has no row of {} numbers, one for each name given", name_, header_.cells.size()));
+  }
+  read_rows(text);
+  rows_.erase(rows_.begin(), std::ranges::find_if(rows_, [&](const Row& row) {
+                return row.cells.size() > 1 && is_data(row);
+              }));
+  check_widths();
+}
+
+/// Tries each separator, and keeps the one that gives the wanted row.
+bool Table::find_row(std::string_view text, const std::function<bool(Row&)>& is_wanted) {
+  for (const char separator : {',', ';', '\t', '|', ' '}) {
+    separator_ = separator;
+    int open_line = 0;
+    std::vector<Row> rows = split(text.substr(0, max_preamble_bytes), separator, open_line);
+    if (std::ranges::any_of(rows, is_wanted)) return true;
+  }
+  return false;
+}
+
+void Table::read_rows(std::string_view text) {
+  int open_line = 0;
   rows_ = split(text, separator_, open_line);
   if (open_line != 0) fail({open_line, {}}, "a quote is never closed");
   std::erase_if(rows_, [this](const Row& row) {
     return row.line <= header_.line || row.cells.front().starts_with('#') || row.cells == header_.cells;
   });
+}
+
+void Table::check_widths() const {
   for (const Row& row : rows_) {
     if (row.cells.size() > header_.cells.size()) {
       fail(row,
@@ -153,10 +191,7 @@ std::optional<double> Table::number(const Row& row, std::size_t column) {
   if (column >= row.cells.size() || row.cells[column].empty()) return std::nullopt;
   const std::string& cell = row.cells[column];
   const auto refuse = [&](std::string_view why) {
-    std::string shown = cell.substr(0, 40);
-    std::ranges::replace_if(
-        shown, [](unsigned char byte) { return byte < ' '; }, ' ');
-    fail(row, fmt::format("{} is '{}', {}", header_.cells[column], shown, why));
+    fail(row, fmt::format("{} is '{}', {}", excerpt(header_.cells[column]), excerpt(cell), why));
   };
   std::string text = cell;
   constexpr std::string_view minus_sign = "\xE2\x88\x92";

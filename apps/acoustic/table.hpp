@@ -22,8 +22,14 @@ class Table {
 
   /// Finds the separator and the header: the first row after which `has_columns` holds. Rows above it are a
   /// title. `wanted` names those columns in an error.
-  Table(const std::filesystem::path& file, const std::function<bool(const Table&)>& has_columns,
+  Table(std::string name, std::string_view text, const std::function<bool(const Table&)>& has_columns,
         std::string_view wanted);
+
+  /// With the columns' names given. The table starts at the first row that holds as many cells, most of them
+  /// numbers.
+  Table(std::string name, std::string_view text, std::vector<std::string> columns);
+
+  const Row& header() const { return header_; }
 
   /// Ignores case, blanks and punctuation, so that "Height (m)" matches "height_m".
   std::optional<std::size_t> column(std::string_view name) const;
@@ -38,6 +44,10 @@ class Table {
   [[noreturn]] void fail(const Row& row, std::string_view cause) const;
 
  private:
+  bool find_row(std::string_view text, const std::function<bool(Row&)>& is_wanted);
+  void read_rows(std::string_view text);
+  void check_widths() const;
+
   std::string name_;
   char separator_ = ',';
   /// '.' or ',', once a number has shown which this file uses.
@@ -45,6 +55,15 @@ class Table {
   Row header_;
   std::vector<Row> rows_;
 };
+
+/// With '\n' at the end of every line, and no byte-order mark. Throws if the file is not text, or too large.
+std::string read_text(const std::filesystem::path& file);
+
+/// Only the letters and digits, in lower case.
+std::string simplified(std::string_view name);
+
+/// The start of a user's text, fit for a message of one line.
+std::string excerpt(std::string_view text);
 
 /// The whole of `text` as a finite number.
 std::optional<double> parse_number(std::string_view text);

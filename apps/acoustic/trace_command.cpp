@@ -75,8 +75,9 @@ void report(const TraceOptions& options, const Profile& profile, rays::Tracer& t
 void trace(const TraceOptions& options) {
   check(options);
   const rays::Fan fan{options.source_height_m, parse_angles(options.angles), options.max_range_m};
-  const Profile profile = options.profile.empty() ? built_in_profile(options.azimuth_deg)
-                                                  : read_profile(options.profile, options.azimuth_deg);
+  const Profile profile = options.profile.empty()
+                              ? built_in_profile(options.azimuth_deg)
+                              : read_profile(options.profile, options.azimuth_deg, options.columns);
   const rays::Medium medium = make_medium(profile, options.profile);
 
   const apps::KokkosSession kokkos;

@@ -3,11 +3,13 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace glinda::acoustic {
 
 struct TraceOptions {
   std::filesystem::path profile;
+  std::vector<std::string> columns;
   double source_height_m = 600;
   std::string angles = "-30:30:601";
   std::optional<double> azimuth_deg;

@@ -8,8 +8,10 @@ namespace glinda::rays {
 struct Level {
   double height_m = 0;
   double sound_speed_m_s = 0;
-  /// Positive in the direction of propagation.
+  /// Toward +x.
   double wind_m_s = 0;
+  /// Toward +y. Only rays in three dimensions feel it.
+  double crosswind_m_s = 0;
 };
 
 /// Levels from the ground (height 0) upward, joined by straight lines.

@@ -13,15 +13,19 @@ namespace {
 /// A ray takes 1 / c and u / c to be linear within a layer, which errs by about this fraction.
 constexpr double max_change_in_layer = 2e-4;
 
+double wind_speed(const Level& level) { return std::hypot(level.wind_m_s, level.crosswind_m_s); }
+
 void check(const Atmosphere& atmosphere) {
   if (atmosphere.size() < 2) throw std::invalid_argument("an atmosphere needs at least two levels");
   if (atmosphere.front().height_m != 0) throw std::invalid_argument("an atmosphere must start at height 0");
   for (std::size_t i = 0; i < atmosphere.size(); ++i) {
-    const auto [height, speed, wind] = atmosphere[i];
+    const double height = atmosphere[i].height_m;
+    const double speed = atmosphere[i].sound_speed_m_s;
+    const double wind = wind_speed(atmosphere[i]);
     if (!std::isfinite(height) || (i > 0 && height <= atmosphere[i - 1].height_m)) {
       throw std::invalid_argument(fmt::format("heights must rise, but {} m does not", height));
     }
-    if (!std::isfinite(speed) || !(std::abs(wind) < speed)) {
+    if (!std::isfinite(speed) || !(wind < speed)) {
       throw std::invalid_argument(fmt::format(
           "at {} m the sound speed ({} m/s) must be above the wind speed ({} m/s)", height, speed, wind));
     }
@@ -30,9 +34,9 @@ void check(const Atmosphere& atmosphere) {
 
 /// How many layers the span between two levels is cut into.
 double layers_between(const Level& low, const Level& high) {
-  const double change =
-      (std::abs(high.sound_speed_m_s - low.sound_speed_m_s) + std::abs(high.wind_m_s - low.wind_m_s)) /
-      std::min(low.sound_speed_m_s, high.sound_speed_m_s);
+  const double change = (std::abs(high.sound_speed_m_s - low.sound_speed_m_s) +
+                         std::hypot(high.wind_m_s - low.wind_m_s, high.crosswind_m_s - low.crosswind_m_s)) /
+                        std::min(low.sound_speed_m_s, high.sound_speed_m_s);
   // A turning height errs by the layer's thickness times the change across it.
   const double for_heights =
       std::sqrt((high.height_m - low.height_m) * change / (Medium::height_tolerance_m / 4));
@@ -46,7 +50,7 @@ Medium::Medium(const Atmosphere& atmosphere) {
   double max_horizontal_slowness = 0;
   for (const Level& level : atmosphere) {
     max_horizontal_slowness =
-        std::max(max_horizontal_slowness, 1 / (level.sound_speed_m_s - std::abs(level.wind_m_s)));
+        std::max(max_horizontal_slowness, 1 / (level.sound_speed_m_s - wind_speed(level)));
   }
   for (std::size_t i = 1; i < atmosphere.size(); ++i) {
     const Level& low = atmosphere[i - 1];
@@ -60,7 +64,8 @@ Medium::Medium(const Atmosphere& atmosphere) {
       const double part = layer / layers;
       add_node({std::lerp(low.height_m, high.height_m, part),
                 std::lerp(low.sound_speed_m_s, high.sound_speed_m_s, part),
-                std::lerp(low.wind_m_s, high.wind_m_s, part)});
+                std::lerp(low.wind_m_s, high.wind_m_s, part),
+                std::lerp(low.crosswind_m_s, high.crosswind_m_s, part)});
     }
   }
   // The top node is repeated to fill the tree.
@@ -77,7 +82,8 @@ Medium::Medium(const Atmosphere& atmosphere) {
 
 void Medium::add_node(const Level& level) {
   nodes_.insert(nodes_.end(),
-                {level.height_m, 1 / level.sound_speed_m_s, level.wind_m_s / level.sound_speed_m_s, 0});
+                {level.height_m, 1 / level.sound_speed_m_s, level.wind_m_s / level.sound_speed_m_s,
+                 level.crosswind_m_s / level.sound_speed_m_s});
 }
 
 void Medium::describe_slab(std::int64_t low, std::int64_t high, double max_horizontal_slowness) {
@@ -98,6 +104,7 @@ void Medium::describe_slab(std::int64_t low, std::int64_t high, double max_horiz
   double* slab = &slabs_[(low + high) * row_length];
   slab[slowness_bulge] = bulge(slowness);
   slab[mach_bulge] = bulge(mach);
+  slab[cross_mach_bulge] = bulge(cross_mach);
   for (std::int64_t index = low; index < high; ++index) {
     // A straight layer is farthest from the parabola at an end or near its middle.
     for (const double next : {0.0, 0.5}) {
@@ -106,8 +113,11 @@ void Medium::describe_slab(std::int64_t low, std::int64_t high, double max_horiz
         return std::abs(std::lerp(off_chord(index, column), off_chord(index + 1, column), next) -
                         slab[bulge_column] * where * (1 - where));
       };
-      slab[residual] = std::max(slab[residual], stray(slowness, slowness_bulge) +
-                                                    max_horizontal_slowness * stray(mach, mach_bulge));
+      const double along = stray(mach, mach_bulge);
+      const double across = stray(cross_mach, cross_mach_bulge);
+      slab[residual] =
+          std::max(slab[residual], stray(slowness, slowness_bulge) +
+                                       max_horizontal_slowness * std::sqrt(along * along + across * across));
     }
   }
 }
@@ -124,8 +134,10 @@ std::int64_t Medium::node_below(double height_m) const {
 Air Medium::air_at(double height_m) const {
   const std::int64_t low = node_below(height_m);
   const double part = (height_m - node(low, height)) / (node(low + 1, height) - node(low, height));
-  return {std::lerp(node(low, slowness), node(low + 1, slowness), part),
-          std::lerp(node(low, mach), node(low + 1, mach), part)};
+  const auto at = [&](NodeColumn column) {
+    return std::lerp(node(low, column), node(low + 1, column), part);
+  };
+  return {at(slowness), at(mach), at(cross_mach)};
 }
 
 Source Medium::source_at(double height_m) const {

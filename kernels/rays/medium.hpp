@@ -11,6 +11,7 @@ namespace glinda::rays {
 struct Air {
   double slowness = 0;
   double mach = 0;
+  double cross_mach = 0;
 };
 
 /// Where rays start, and what a ray needs to know about that place.
@@ -30,8 +31,8 @@ struct Source {
 class Medium {
  public:
   /// Columns of a row of nodes() and of slabs().
-  enum NodeColumn { height, slowness, mach };
-  enum SlabColumn { slowness_bulge, mach_bulge, residual };
+  enum NodeColumn { height, slowness, mach, cross_mach };
+  enum SlabColumn { slowness_bulge, mach_bulge, cross_mach_bulge, residual };
   static constexpr std::int64_t row_length = 4;
 
   static constexpr double height_tolerance_m = 0.1;
@@ -42,6 +43,9 @@ class Medium {
 
   /// Throws std::invalid_argument if the height is outside the atmosphere.
   Source source_at(double height_m) const;
+  /// Never the top node.
+  std::int64_t node_below(double height_m) const;
+  Air air_at(double height_m) const;
 
   const std::vector<double>& nodes() const { return nodes_; }
   /// The slab between nodes a and b has row a + b.
@@ -53,8 +57,6 @@ class Medium {
   double node(std::int64_t index, NodeColumn column) const { return nodes_[index * row_length + column]; }
   void add_node(const Level& level);
   void describe_slab(std::int64_t low, std::int64_t high, double max_horizontal_slowness);
-  std::int64_t node_below(double height_m) const;
-  Air air_at(double height_m) const;
 
   std::vector<double> nodes_;
   std::vector<double> slabs_;

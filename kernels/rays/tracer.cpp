@@ -1,23 +1,10 @@
 #include "kernels/rays/tracer.hpp"
 
 #include <algorithm>
-#include <string>
 
 #include "kernels/rays/ray_stepper.hpp"
 
 namespace glinda::rays {
-namespace {
-
-Table make_table(const std::string& label, const std::vector<double>& values) {
-  const Kokkos::View<double*, Kokkos::HostSpace> table(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
-                                                       values.size());
-  std::copy(values.begin(), values.end(), table.data());
-  return table;
-}
-
-using HostRange = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<std::int64_t>>;
-
-}  // namespace
 
 RayStepper make_stepper(const Medium& medium, const Fan& fan, const Rays& rays) {
   return {reads(make_table("nodes", medium.nodes())).unchanging(),
@@ -54,11 +41,11 @@ std::span<const Ray> Tracer::rays() const { return {data_->rays.data(), data_->r
 std::vector<PathPoint> Tracer::path(std::size_t ray, double range_m) const {
   RayStepper::State state = data_->stepper.start(static_cast<std::int64_t>(ray));
   std::vector<PathPoint> points{{0, state.height}};
-  for (bool going = true; going && state.range < range_m;) {
+  for (bool going = true; going && state.x < range_m;) {
     // Full steps are too long to draw as straight lines.
     state.width = std::min<std::uint64_t>(state.width, 4);
     going = data_->stepper.step(state);
-    points.push_back({state.range, state.height});
+    points.push_back({state.x, state.height});
   }
   return points;
 }

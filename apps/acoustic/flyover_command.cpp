@@ -1,0 +1,118 @@
+#include "apps/acoustic/flyover_command.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "apps/acoustic/flyover_csv.hpp"
+#include "apps/acoustic/flyover_job.hpp"
+#include "apps/acoustic/flyover_pictures.hpp"
+#include "apps/acoustic/output.hpp"
+#include "apps/acoustic/table.hpp"
+#include "apps/common/kokkos_session.hpp"
+#include "kernels/flyover/flyover.hpp"
+
+namespace glinda::acoustic {
+namespace {
+
+struct OutputFile {
+  std::string name;
+  std::function<std::string(const flyover::Result&)> make;
+};
+
+std::vector<OutputFile> files_for(const FlyoverOptions& options, const flyover::Job& job) {
+  using flyover::Result;
+  std::vector<OutputFile> files;
+  const auto add = [&](bool wanted, const char* name,
+                       std::string (*make)(const flyover::Job&, const Result&)) {
+    if (wanted) files.push_back({name, [&job, make](const Result& result) { return make(job, result); }});
+  };
+  const bool listed = !job.receivers.empty();
+  add(listed, "levels.csv", levels_csv);
+  if (listed)
+    files.push_back(
+        {"history.csv", [&](const Result& result) { return history_csv(job, result, options.bands); }});
+  add(options.eigenrays, "eigenrays.csv", eigenrays_csv);
+  add(job.grid.has_value(), "footprint.csv", footprint_csv);
+  add(listed && !options.no_pictures, "history.svg", history_picture);
+  add(job.grid && !options.no_pictures, "footprint.svg", footprint_picture);
+  add(!options.no_pictures, "rays.svg", rays_picture);
+  return files;
+}
+
+void check_folder(const FlyoverOptions& options, const std::vector<OutputFile>& files) {
+  namespace fs = std::filesystem;
+  if (options.output.empty()) throw std::runtime_error("--output needs a folder's name");
+  if (!fs::exists(options.output)) return check_output((options.output / "").parent_path(), {});
+  if (!fs::is_directory(options.output))
+    throw std::runtime_error("--output must be a folder, but " + options.output.string() + " is a file");
+  std::vector<fs::path> inputs = options.profiles;
+  inputs.insert(inputs.end(), {options.trajectory, options.spectrum, options.receivers});
+  for (const OutputFile& file : files) {
+    for (const fs::path& input : inputs) check_output(options.output / file.name, input);
+  }
+}
+
+/// Says how far a long run has come: after two seconds, and then ever less often.
+class Progress {
+ public:
+  void operator()(double done) {
+    const double spent = seconds();
+    if (spent < next_s_ || done >= 1) return;
+    next_s_ = spent + std::clamp(spent / 4, 2.0, 30.0);
+    fmt::print(stderr, "progress: {:.0f} %, about {:.0f} s left\n", 100 * done, spent * (1 - done) / done);
+  }
+
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double next_s_ = 2;
+};
+
+void print_levels(const flyover::Job& job, const flyover::Result& result) {
+  constexpr std::size_t most_rows = 20;
+  if (!job.receivers.empty())
+    fmt::print("{:<24}{:>12}{:>12}{:>12}\n", "receiver", "LAmax (dB)", "SEL (dB)", "at (s)");
+  for (std::size_t i = 0; i < std::min(job.receivers.size(), most_rows); ++i) {
+    const flyover::Exposure& sum = result.exposures[i];
+    fmt::print("{:<24}{:>12.1f}{:>12.1f}{:>12.1f}\n", excerpt(job.receivers[i].name), level_of(sum.peak),
+               level_of(sum.integral), sum.peak_time_s);
+  }
+  if (job.receivers.size() > most_rows)
+    fmt::print("and {} more in levels.csv\n", job.receivers.size() - most_rows);
+}
+
+}  // namespace
+
+void run_flyover(const FlyoverOptions& options) {
+  Notes notes;
+  const flyover::Job job = make_job(options, notes);
+  const std::vector<OutputFile> files = files_for(options, job);
+  check_folder(options, files);
+  for (const std::string& note : notes) fmt::print(stderr, "note:     {}\n", note);
+
+  const apps::KokkosSession kokkos;
+  Progress progress;
+  const flyover::Result result = flyover::simulate(job, std::ref(progress));
+  fmt::print(stderr, "traced:   {} rays from {} source positions in {:.3g} s\ndevices:  {}\n", result.rays,
+             job.emissions.size(), progress.seconds(), result.devices);
+
+  std::vector<std::string> names;
+  std::vector<std::string> contents;
+  for (const OutputFile& file : files) {
+    names.push_back(file.name);
+    contents.push_back(file.make(result));
+  }
+  {
+    const Uninterrupted all_or_none;
+    std::filesystem::create_directory(options.output);
+    for (std::size_t i = 0; i < files.size(); ++i) write_output(options.output / names[i], contents[i]);
+  }
+  fmt::print(stderr, "wrote:    {} in {}\n", fmt::join(names, ", "), options.output.string());
+  print_levels(job, result);
+}
+
+}  // namespace glinda::acoustic

@@ -1,0 +1,150 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "glinda/glinda.hpp"
+#include "kernels/rays/medium.hpp"
+#include "kernels/rays/ray.hpp"
+
+namespace glinda::rays {
+
+using Table = Kokkos::View<const double*, Kokkos::HostSpace>;
+using HostRange = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<std::int64_t>>;
+
+inline Table make_table(const std::string& label, const std::vector<double>& values) {
+  const Kokkos::View<double*, Kokkos::HostSpace> table(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
+                                                       values.size());
+  std::copy(values.begin(), values.end(), table.data());
+  return table;
+}
+
+/// What a step did. It did nothing if the slab was too wide.
+struct Step {
+  bool crossed;
+  bool turned;
+  /// A wall stands within the next layer.
+  bool blocked;
+};
+
+/// The error allowed in one step, as a fraction of that step.
+inline constexpr double step_tolerance = 3e-4;
+
+/// One time step through a moving, stratified medium: across a slab, or to the turning point inside a layer.
+/// docs/acoustic.md derives the equations.
+///
+/// With s = 1 / c and m = u / c, a ray keeps its horizontal slowness p. Its total slowness is n = s - p.m,
+/// and its vertical slowness q = sqrt(n^2 - p^2). Along a parameter with dz = q dk, it moves by
+/// (p + m n) dk and gains the time s n dk.
+///
+/// A step whose error bound is too large is not taken, and the next tries half the slab. There are no
+/// branches, so that lanes vectorise. GCC is fickle about that: after any change here, check with
+/// -fopt-info-vec, or scripts/bench rays and flyover.
+template <class State>
+KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
+                                          const ReadsUnchanging<Table>& slabs, State& ray) {
+  constexpr bool solid = std::is_base_of_v<SolidRayState, State>;
+  // Stands for q^2 at a turning point, so that q is never 0.
+  constexpr double tiny = 1e-100;
+  const std::int64_t target = ray.node + ((static_cast<std::int64_t>(ray.width) ^ ray.down) - ray.down);
+  // With the column in the base address, lanes compute one index for all the loads from a row.
+  const auto at_target = [&](int column) { return (&nodes(column))[target * Medium::row_length]; };
+  const auto of_slab = [&](int column) { return (&slabs(column))[(ray.node + target) * Medium::row_length]; };
+  const double far_m = at_target(Medium::mach);
+  const double m_bulge = of_slab(Medium::mach_bulge);
+  double far_n = at_target(Medium::slowness) - ray.p * far_m;
+  double n_bulge = of_slab(Medium::slowness_bulge) - ray.p * m_bulge;
+  if constexpr (solid) {
+    far_n -= ray.cross_p * at_target(Medium::cross_mach);
+    n_bulge -= ray.cross_p * of_slab(Medium::cross_mach_bulge);
+  }
+
+  // A ray that cannot reach the far side goes as far as its turning point.
+  double far_q2 = (far_n - ray.p) * (far_n + ray.p);
+  if constexpr (solid) far_q2 -= ray.cross_p * ray.cross_p;
+  const bool turns = far_q2 <= 0;
+  const double near_q2 = ray.q * ray.q;
+  const double part = turns ? near_q2 / (near_q2 - far_q2) : 1;
+  const double far_q = std::sqrt(turns ? tiny : far_q2);
+  const double rise = part * (at_target(Medium::height) - ray.height);
+  const double n_change = part * (far_n - ray.n);
+  const double m_change = part * (far_m - ray.m);
+
+  // Were q^2 linear in height, q would be linear in k. Two Gauss points weigh what its bulge adds.
+  const double q2_bulge = n_bulge * (ray.n + far_n) - n_change * n_change;
+  const double per_q = 1 / (ray.q + far_q);
+  // Adding to -0.0 is free; adding to 0.0 is not.
+  double weights = -0.0;
+  double nn = -0.0;
+  double n_sum = -0.0;
+  double n_up = -0.0;
+  double n_arch = -0.0;
+  for (int point = 0; point < 2; ++point) {
+    const double along = 0.5 + (point - 0.5) * std::numbers::inv_sqrt3;
+    const double q = (1 - along) * ray.q + along * far_q;
+    const double up = along * (ray.q + q) * per_q;
+    const double arch = up * (1 - up);
+    const double n = ray.n + n_change * up + n_bulge * arch;
+    const double excess = arch * (q2_bulge / (q * q));
+    const double weight = 1 + excess * (0.375 * excess - 0.5);
+    weights += weight;
+    nn += weight * n * n;
+    n_sum += weight * n;
+    n_up += weight * n * up;
+    n_arch += weight * n * arch;
+  }
+  const double mn = ray.m * n_sum + m_change * n_up + m_bulge * n_arch;
+
+  // The terms that two Gauss points miss: second order in the curvature and the kinks, and first order
+  // where q changes much across the slab, which breaks their symmetry.
+  const double skew = std::abs(far_q - ray.q) * per_q;
+  const double curvature = std::abs(q2_bulge) * (per_q * per_q);
+  const double kinks = far_n * of_slab(Medium::residual) / (ray.q * far_q + near_q2 * 0.02);
+  const double error =
+      0.05 * curvature * (curvature + skew * skew) + 0.8 * kinks * (kinks + 0.5 * skew + 0.005);
+
+  const double half_k = std::abs(rise) * per_q;
+  const double x_change = half_k * (ray.p * weights + mn);
+  double time_change = half_k * (nn + ray.p * mn);
+  bool taken = (ray.width == 1) | (!turns & (error <= step_tolerance));
+  bool blocked = false;
+  if constexpr (solid) {
+    const bool within = (ray.x + x_change >= ray.low_wall) & (ray.x + x_change <= ray.high_wall);
+    blocked = !within & (ray.width == 1);
+    taken = taken & within;
+    const double cross_m_change = part * (at_target(Medium::cross_mach) - ray.cross_m);
+    const double cross_mn =
+        ray.cross_m * n_sum + cross_m_change * n_up + of_slab(Medium::cross_mach_bulge) * n_arch;
+    time_change += half_k * ray.cross_p * cross_mn;
+    const double mean_height = ray.height + rise * (1.0 / 3) * (1 + ray.q * per_q);
+    ray.cross_m += taken ? cross_m_change : 0;
+    ray.y += taken ? half_k * (ray.cross_p * weights + cross_mn) : 0;
+    ray.spread += taken ? half_k * weights : 0;
+    ray.height_sum += taken ? time_change * mean_height : 0;
+    ray.height2_sum += taken ? time_change * (mean_height * mean_height + rise * rise * (1.0 / 12)) : 0;
+  }
+  const bool turned = taken & turns;
+  ray.x += taken ? x_change : 0;
+  ray.time += taken ? time_change : 0;
+  ray.height += taken ? rise : 0;
+  ray.n += taken ? n_change : 0;
+  ray.m += taken ? m_change : 0;
+  ray.q = taken ? far_q : ray.q;
+
+  // Slabs are aligned, so the lowest set bit of a node is the widest slab that starts there.
+  const std::uint64_t wanted = error < step_tolerance / 256  ? 8 * ray.width
+                               : error < step_tolerance / 10 ? 2 * ray.width
+                                                             : ray.width;
+  const std::uint64_t bits = static_cast<std::uint64_t>(target) | wanted;
+  ray.width = turned ? 1 : taken ? bits & (0 - bits) : ray.width / 2;
+  ray.down = turned ? ~ray.down : ray.down;
+  ray.node = taken ? target : ray.node;
+  return {static_cast<bool>(taken & !turns), turned, blocked};
+}
+
+}  // namespace glinda::rays
