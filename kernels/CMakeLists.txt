@@ -8,8 +8,8 @@ glinda_kernel_flags(glinda_rays)
 target_link_libraries(glinda_rays PUBLIC glinda_medium PRIVATE glinda)
 
 # The physics of a flyover, which needs no Kokkos.
-add_library(glinda_sound STATIC flyover/absorption.cpp flyover/arrivals.cpp flyover/ground.cpp flyover/hearing.cpp
-  flyover/homing.cpp flyover/lattice.cpp flyover/sky.cpp flyover/spoke.cpp)
+add_library(glinda_sound STATIC flyover/absorption.cpp flyover/arrivals.cpp flyover/escape.cpp flyover/ground.cpp
+  flyover/hearing.cpp flyover/homing.cpp flyover/lattice.cpp flyover/sky.cpp flyover/spoke.cpp)
 glinda_target(glinda_sound)
 glinda_kernel_flags(glinda_sound)
 target_link_libraries(glinda_sound PUBLIC glinda_medium)

@@ -10,6 +10,9 @@ namespace {
 /// Rays give no bound at a caustic, but diffraction does: 10 dB above spherical spreading.
 constexpr double strongest_focus = 10;
 
+/// A tube narrower than this part of its length would show the integrator's error, so it joins the next.
+constexpr double narrowest_tube = 3e-3;
+
 /// The time at which the ray's wavefront is on the bearing itself.
 double time_on_bearing(const Crossing& at) {
   return at.time_s + at.across_m * (0.5 * at.across_m / at.spread - at.p_across);
@@ -19,11 +22,12 @@ double time_on_bearing(const Crossing& at) {
 /// wide the tube, so its error grows only with the refraction across the tube.
 class Tube {
  public:
-  Tube(const Spoke& spoke, int ray, int crossing)
-      : ray_(ray),
+  Tube(const Spoke& spoke, int low, int high, int crossing)
+      : low_ray_(low),
+        high_ray_(high),
         crossing_(crossing),
-        low_(spoke.rays()[ray]),
-        high_(spoke.rays()[low_.next]),
+        low_(spoke.rays()[low]),
+        high_(spoke.rays()[high]),
         a_(spoke.crossing(low_, crossing)),
         b_(spoke.crossing(high_, crossing)),
         a_time_(time_on_bearing(a_)),
@@ -35,7 +39,7 @@ class Tube {
     const double sideways = (a_time_ + b_time_) / (a_.spread * a_.n + b_.spread * b_.n);
     // Blokhintzev's invariant, in the ratio of the frequency in the air to that on the ground.
     const double at_source = (low_.n + high_.n) / (2 * origin.air.slowness);
-    const double at_plane = (a_.n + b_.n) / (2 * origin.plane_slowness);
+    const double at_plane = (a_.n + b_.n) / (2 * origin.plane_air.slowness);
     gain_time2_ = std::min(vertical * sideways * origin.density_ratio * at_plane * at_plane /
                                (at_source * at_source * at_source),
                            strongest_focus * a_.n * a_.n);
@@ -64,12 +68,14 @@ class Tube {
             .slowness = {a_share * low_.slowness.x + b_share * high_.slowness.x, low_.slowness.y,
                          a_share * low_.slowness.z + b_share * high_.slowness.z},
             .reflections = a_.reflections,
-            .ray = ray_,
+            .low_ray = low_ray_,
+            .high_ray = high_ray_,
             .crossing = crossing_};
   }
 
  private:
-  int ray_;
+  int low_ray_;
+  int high_ray_;
   int crossing_;
   const Spoke::Ray& low_;
   const Spoke::Ray& high_;
@@ -93,28 +99,43 @@ double tube_end(const Spoke& spoke, const Spoke::Ray& ray, int index, int outer_
   return touches ? (own.along_m + twin.along_m) / 2 : own.along_m;
 }
 
+/// The arrivals of every ray's crossing number `index`. Returns false if no ray has so many.
+bool add_arrivals(const Spoke& spoke, int index, std::span<const double> distances_m,
+                  std::span<std::vector<Arrival>> arrivals) {
+  const std::vector<Spoke::Ray>& rays = spoke.rays();
+  bool any = false;
+  for (int before = -1, low = 0, high = 0; (high = rays[low].next) >= 0; before = low, low = high) {
+    if (rays[low].crossing_count <= index) continue;
+    any = true;
+    const Crossing& first = spoke.crossing(rays[low], index);
+    const auto is_alike = [&](int ray) {
+      return ray >= 0 && rays[ray].crossing_count > index &&
+             spoke.crossing(rays[ray], index).reflections == first.reflections;
+    };
+    if (!is_alike(high)) continue;
+    while (std::abs(spoke.crossing(rays[high], index).along_m - first.along_m) * first.n <
+               narrowest_tube * first.time_s &&
+           is_alike(rays[high].next))
+      high = rays[high].next;
+    const double low_end = tube_end(spoke, rays[low], index, before);
+    const double high_end = tube_end(spoke, rays[high], index, rays[high].next);
+    const double far = std::max(low_end, high_end);
+    auto distance = std::ranges::lower_bound(distances_m, std::min(low_end, high_end));
+    if (distance == distances_m.end() || *distance >= far) continue;
+    const Tube tube(spoke, low, high, index);
+    for (; distance != distances_m.end() && *distance < far; ++distance) {
+      arrivals[distance - distances_m.begin()].push_back(tube.at(*distance));
+    }
+  }
+  return any;
+}
+
 }  // namespace
 
 void find_arrivals(const Spoke& spoke, std::span<const double> distances_m,
                    std::span<std::vector<Arrival>> arrivals) {
   for (std::vector<Arrival>& list : arrivals) list.clear();
-  const std::vector<Spoke::Ray>& rays = spoke.rays();
-  for (int before = -1, ray = 0; rays[ray].next >= 0; before = ray, ray = rays[ray].next) {
-    const Spoke::Ray& low = rays[ray];
-    const Spoke::Ray& high = rays[low.next];
-    for (int index = 0; index < std::min(low.crossing_count, high.crossing_count); ++index) {
-      const double low_end = tube_end(spoke, low, index, before);
-      const double high_end = tube_end(spoke, high, index, high.next);
-      const double far = std::max(low_end, high_end);
-      auto distance = std::ranges::lower_bound(distances_m, std::min(low_end, high_end));
-      if (distance == distances_m.end() || *distance >= far) continue;
-      if (spoke.crossing(low, index).reflections != spoke.crossing(high, index).reflections) continue;
-      const Tube tube(spoke, ray, index);
-      for (; distance != distances_m.end() && *distance < far; ++distance) {
-        arrivals[distance - distances_m.begin()].push_back(tube.at(*distance));
-      }
-    }
-  }
+  for (int index = 0; add_arrivals(spoke, index, distances_m, arrivals);) ++index;
 }
 
 std::optional<ShadowEdge> find_shadow_edge(const Spoke& spoke) {

@@ -20,8 +20,9 @@ struct Arrival {
   /// At launch: along the bearing, to its left, and up.
   Vector slowness;
   int reflections = 0;
-  /// The tube's lower ray, and which of its crossings this is.
-  int ray = 0;
+  /// The tube's rays, and which of their crossings this is.
+  int low_ray = 0;
+  int high_ray = 0;
   int crossing = 0;
 };
 

@@ -166,7 +166,10 @@ void Hearing::hear(const Spoke& spoke, const Emission& emission, std::span<const
     Heard& out = heard[i];
     path.absorption = &spoke.sky().absorption_at(aim.origin.position.x + cos * distances_m[i] / 2);
     out.arrivals = static_cast<int>(arrivals.size());
-    out.shadow = edge && distances_m[i] > edge->distance_m && arrivals.size() < 2 ? edge : std::nullopt;
+    // The direct sound and its reflection end a little apart. What is left of them does not light the shadow.
+    const bool is_remnant =
+        arrivals.size() < 2 || std::ranges::max(arrivals, {}, &Arrival::reflections).reflections == 0;
+    out.shadow = edge && distances_m[i] > edge->distance_m && is_remnant ? edge : std::nullopt;
     if (out.shadow) {
       // The circle that touches the ground and passes through the source and the edge.
       const double span =

@@ -32,8 +32,8 @@ void Homing::begin(Spoke& spoke) {
   find_arrivals(spoke, {&spoke.aim().far_m, 1}, {&arrivals, 1});
   targets_.clear();
   for (const Arrival& arrival : arrivals) {
-    const Spoke::Ray& low = spoke.rays()[arrival.ray];
-    const Spoke::Ray& high = spoke.rays()[low.next];
+    const Spoke::Ray& low = spoke.rays()[arrival.low_ray];
+    const Spoke::Ray& high = spoke.rays()[arrival.high_ray];
     const double width =
         spoke.crossing(high, arrival.crossing).along_m - spoke.crossing(low, arrival.crossing).along_m;
     targets_.push_back(

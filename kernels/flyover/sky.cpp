@@ -44,6 +44,7 @@ Sky::Sky(std::span<const Site> sites, double plane_m, double ceiling_m)
     }
   }
   add_column(sites.back().weather, endless, ceiling_m);
+  if (stratified()) escape_ = EscapeTable(sites.back().weather, ceiling_m);
 }
 
 void Sky::add_column(Weather weather, double east_m, double ceiling_m) {
@@ -100,7 +101,8 @@ Sky::Origin Sky::origin_at(Vector position) const {
           cell.medium.air_at(height),
           mean,
           density(plane_m_) / density(position.z),
-          1 / level_at(weather, plane_m_).sound_speed_m_s};
+          cells_[index | 1].medium.air_at(0),
+          stratified() ? escape_.row_at(std::max(position.z, plane_m_)) : nullptr};
 }
 
 Flight Sky::launch(const Origin& origin, Direction bearing, Direction elevation, double across,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/flyover/absorption.hpp"
+#include "kernels/flyover/escape.hpp"
 #include "kernels/flyover/weather.hpp"
 #include "kernels/rays/medium.hpp"
 #include "kernels/rays/ray.hpp"
@@ -57,7 +58,9 @@ class Sky {
     rays::Air mean_air;
     /// The density at the receivers over that at the source.
     double density_ratio;
-    double plane_slowness;
+    rays::Air plane_air;
+    /// For EscapeTable::escapes(); null unless the sky is stratified.
+    const float* overhead;
   };
 
   enum class Event : std::uint8_t { crossed_plane, changed_column, lost };
@@ -108,6 +111,7 @@ class Sky {
   double plane_m_;
   std::vector<Column> columns_;
   std::vector<Cell> cells_;
+  EscapeTable escape_;
   std::vector<double> nodes_;
   std::vector<double> slabs_;
 };

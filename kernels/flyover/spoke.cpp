@@ -47,16 +47,30 @@ void Spoke::begin(const Sky& sky, const Aim& aim) {
     rays_[ray - 1].next = ray;
     open_.push_back(ray - 1);
   }
+  refine();
 }
 
 int Spoke::shoot(Direction elevation, double across) {
-  Flight& flight =
-      waiting_.emplace_back(sky_->launch(aim_.origin, aim_.bearing, elevation, across, time_limit_));
+  Flight flight = sky_->launch(aim_.origin, aim_.bearing, elevation, across, time_limit_);
   flight.ray = static_cast<int>(rays_.size());
   const Leg& leg = flight.leg;
   const double along = leg.p * aim_.bearing.cos + leg.cross_p * aim_.bearing.sin;
   rays_.push_back({elevation, {along, across, std::copysign(leg.q, elevation.sin)}, leg.n});
+  if (!is_hopeless(flight)) waiting_.push_back(flight);
   return flight.ray;
+}
+
+/// Stratified air keeps a ray's horizontal slowness, which may show that it cannot get to the plane again.
+bool Spoke::is_hopeless(const Flight& flight) {
+  if (aim_.origin.overhead == nullptr) return false;
+  const Leg& leg = flight.leg;
+  const rays::Air& air = aim_.origin.plane_air;
+  const double n = air.slowness - leg.p * air.mach - leg.cross_p * air.cross_mach;
+  const bool kept_off = n * n <= leg.p * leg.p + leg.cross_p * leg.cross_p;
+  const bool escapes =
+      leg.floor >= 0 && leg.down == 0 && EscapeTable::escapes(aim_.origin.overhead, leg.p, leg.cross_p);
+  rays_[flight.ray].fell = kept_off && !escapes;
+  return kept_off || escapes;
 }
 
 void Spoke::receive(std::span<Flight> flights) {
@@ -65,11 +79,11 @@ void Spoke::receive(std::span<Flight> flights) {
     const Sky::Event event = sky_->resume(flight);
     if (event == Sky::Event::lost) {
       rays_[flight.ray].fell = flight.leg.down != 0 || flight.leg.turns_left <= 0;
-    } else if (event == Sky::Event::changed_column || record(flight)) {
+    } else if (event == Sky::Event::changed_column || (record(flight) && !is_hopeless(flight))) {
       waiting_.push_back(flight);
     }
   }
-  if (waiting_.empty()) refine();
+  refine();
 }
 
 /// Returns whether the ray is to go on.
@@ -114,6 +128,10 @@ void Spoke::repeat_cycle(Ray& ray) {
 }
 
 void Spoke::refine() {
+  while (waiting_.empty() && !open_.empty()) halve_open_tubes();
+}
+
+void Spoke::halve_open_tubes() {
   std::swap(open_, judged_);
   open_.clear();
   for (const int low : judged_) {

@@ -69,10 +69,12 @@ class Spoke {
   const Crossing& crossing(const Ray& ray, int index) const { return crossings_[ray.crossings[index]]; }
 
  private:
+  bool is_hopeless(const Flight& flight);
   bool record(const Flight& flight);
   bool add(Ray& ray, const Crossing& crossing);
   void repeat_cycle(Ray& ray);
   void refine();
+  void halve_open_tubes();
   bool needs_halving(const Ray& low, const Ray& high) const;
 
   const Sky* sky_ = nullptr;
