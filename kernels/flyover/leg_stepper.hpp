@@ -19,7 +19,7 @@ struct LegStepper {
 
   KOKKOS_FORCEINLINE_FUNCTION bool step(Leg& leg) const {
     const std::uint64_t width = leg.width;
-    const rays::Step step = rays::step_ray(nodes, slabs, leg);
+    rays::Step step = rays::step_ray(nodes, slabs, leg);
     const bool reflects = step.crossed & (leg.node == leg.ground);
     leg.down = reflects ? 0 : leg.down;
     leg.width = reflects ? width : leg.width;
@@ -27,7 +27,7 @@ struct LegStepper {
     leg.reflections += reflects ? 1 : 0;
     leg.turns_left -= (reflects | step.turned) ? 1 : 0;
     const bool leaves = step.crossed & ((leg.node == leg.floor) | (leg.node >= leg.top));
-    return !leaves & !step.blocked & (leg.turns_left > 0) & (leg.time < leg.time_limit);
+    return !leaves & (leg.width != 0) & (leg.turns_left > 0) & (leg.time < leg.time_limit);
   }
 
   KOKKOS_FUNCTION void finish(std::int64_t flight, const Leg& leg) const {

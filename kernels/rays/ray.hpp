@@ -47,7 +47,7 @@ struct SolidRayState : RayState {
   double spread;
   /// The integrals over time of the height and of its square.
   double height_sum, height2_sum;
-  /// No step is taken past these values of x.
+  /// No step is taken past these values of x. If one stands within the next layer, the width falls to 0.
   double low_wall, high_wall;
 };
 

@@ -24,12 +24,11 @@ inline Table make_table(const std::string& label, const std::vector<double>& val
   return table;
 }
 
-/// What a step did. It did nothing if the slab was too wide.
+/// What a step did. It did nothing if the slab was too wide. GCC would keep a const Step in memory, and not
+/// vectorise.
 struct Step {
   bool crossed;
   bool turned;
-  /// A wall stands within the next layer.
-  bool blocked;
 };
 
 /// The error allowed in one step, as a fraction of that step.
@@ -112,11 +111,9 @@ KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
   const double x_change = half_k * (ray.p * weights + mn);
   double time_change = half_k * (nn + ray.p * mn);
   bool taken = (ray.width == 1) | (!turns & (error <= step_tolerance));
-  bool blocked = false;
+
   if constexpr (solid) {
-    const bool within = (ray.x + x_change >= ray.low_wall) & (ray.x + x_change <= ray.high_wall);
-    blocked = !within & (ray.width == 1);
-    taken = taken & within;
+    taken = taken & (ray.x + x_change >= ray.low_wall) & (ray.x + x_change <= ray.high_wall);
     const double cross_m_change = part * (at_target(Medium::cross_mach) - ray.cross_m);
     const double cross_mn =
         ray.cross_m * n_sum + cross_m_change * n_up + of_slab(Medium::cross_mach_bulge) * n_arch;
@@ -144,7 +141,7 @@ KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
   ray.width = turned ? 1 : taken ? bits & (0 - bits) : ray.width / 2;
   ray.down = turned ? ~ray.down : ray.down;
   ray.node = taken ? target : ray.node;
-  return {static_cast<bool>(taken & !turns), turned, blocked};
+  return {static_cast<bool>(taken & !turns), turned};
 }
 
 }  // namespace glinda::rays

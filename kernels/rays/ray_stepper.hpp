@@ -49,7 +49,7 @@ struct RayStepper {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool step(State& ray) const {
-    const Step step = step_ray(nodes, slabs, ray);
+    Step step = step_ray(nodes, slabs, ray);
     ray.turn_height =
         (step.turned & (ray.turn_height < 0) & (ray.x <= max_range_m)) ? ray.height : ray.turn_height;
     ++ray.steps;
