@@ -23,6 +23,7 @@ function(glinda_benchmark suite)
 endfunction()
 
 glinda_benchmark(rays LIBRARIES glinda_rays glinda_acoustic_files)
+glinda_benchmark(flyover LIBRARIES glinda_flyover glinda_acoustic_files glinda_acoustic_program)
 
 glinda_benchmark(policies)
 

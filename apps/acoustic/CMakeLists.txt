@@ -14,3 +14,8 @@ target_link_libraries(glinda_acoustic PUBLIC glinda_acoustic_files
   PRIVATE glinda_flyover glinda_rays glinda_kokkos_session)
 
 glinda_program(glinda-acoustic main.cpp glinda_acoustic)
+
+# For targets that run the program.
+add_library(glinda_acoustic_program INTERFACE)
+add_dependencies(glinda_acoustic_program glinda-acoustic)
+target_compile_definitions(glinda_acoustic_program INTERFACE GLINDA_ACOUSTIC="$<TARGET_FILE:glinda-acoustic>")

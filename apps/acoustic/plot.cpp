@@ -1,5 +1,6 @@
 #include "apps/acoustic/plot.hpp"
 
+#include <iconv.h>
 #include <plplot.h>
 
 #include <algorithm>
@@ -13,10 +14,19 @@ namespace {
 
 enum Colour { paper, ink, faint };
 
-/// '#' starts one of PLplot's own commands.
-std::string literal(const std::string& text) {
+/// PLplot refuses a string that is not UTF-8, and takes '#' to start one of its own commands.
+std::string literal(std::string text) {
+  std::string valid(text.size(), '\0');
+  char* in = text.data();
+  char* out = valid.data();
+  std::size_t in_left = text.size();
+  std::size_t out_left = valid.size();
+  iconv_t filter = iconv_open("UTF-8//IGNORE", "UTF-8");
+  iconv(filter, &in, &in_left, &out, &out_left);
+  iconv_close(filter);
+  valid.resize(valid.size() - out_left);
   std::string escaped;
-  for (const char character : text) escaped.append(character == '#' ? 2 : 1, character);
+  for (const char character : valid) escaped.append(character == '#' ? 2 : 1, character);
   return escaped;
 }
 

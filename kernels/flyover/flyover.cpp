@@ -63,7 +63,7 @@ class Simulation {
   }
 
   void count_done(std::span<const Spoke> traced, std::size_t spokes) {
-    for (const Spoke& spoke : traced) result_.rays += std::ssize(spoke.rays());
+    for (const Spoke& spoke : traced) result_.rays += spoke.traced();
     done_ += spokes;
     const std::size_t all = job_.emissions.size() * (job_.receivers.size() + (job_.grid ? job_.bearings : 0));
     if (progress_) progress_(static_cast<double>(done_) / static_cast<double>(all));

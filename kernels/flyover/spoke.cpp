@@ -35,6 +35,7 @@ void Spoke::begin(const Sky& sky, const Aim& aim) {
   const rays::Air& mean = aim.origin.mean_air;
   time_limit_ = time_limit(aim.far_m, aim.origin.position.z + sky.plane_m(), mean.slowness);
   across_ = mean.slowness * (mean.mach * aim.bearing.sin - mean.cross_mach * aim.bearing.cos);
+  traced_ = 0;
   rays_.clear();
   crossings_.clear();
   waiting_.clear();
@@ -56,7 +57,10 @@ int Spoke::shoot(Direction elevation, double across) {
   const Leg& leg = flight.leg;
   const double along = leg.p * aim_.bearing.cos + leg.cross_p * aim_.bearing.sin;
   rays_.push_back({elevation, {along, across, std::copysign(leg.q, elevation.sin)}, leg.n});
-  if (!is_hopeless(flight)) waiting_.push_back(flight);
+  if (!is_hopeless(flight)) {
+    waiting_.push_back(flight);
+    ++traced_;
+  }
   return flight.ray;
 }
 

@@ -62,6 +62,8 @@ class Spoke {
   /// Adds a ray that is no part of the fan, and returns its number.
   int shoot(Direction elevation, double across);
 
+  /// Without the rays that were given up at launch.
+  std::int64_t traced() const { return traced_; }
   const Sky& sky() const { return *sky_; }
   const Aim& aim() const { return aim_; }
   /// The fan starts at ray 0.
@@ -81,6 +83,7 @@ class Spoke {
   Aim aim_{};
   double time_limit_ = 0;
   double across_ = 0;
+  std::int64_t traced_ = 0;
   std::vector<Ray> rays_;
   std::vector<Crossing> crossings_;
   std::vector<Flight> waiting_;

@@ -4,45 +4,27 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <random>
 
 #include "apps/acoustic/angles.hpp"
 #include "apps/acoustic/profile_reader.hpp"
-#include "apps/acoustic/table.hpp"
 #include "glinda/explain.hpp"
-#include "glinda/settings.hpp"
+#include "tests/acoustic/reference.hpp"
 #include "tests/support.hpp"
 
 namespace glinda::rays {
 namespace {
 
 constexpr double relative_tolerance = 5e-4;
-constexpr double degree = std::numbers::pi / 180;
+using test::degree;
+using test::Way;
+using test::ways;
 
 std::vector<Ray> trace(const Atmosphere& atmosphere, const Fan& fan) {
   Tracer tracer(Medium(atmosphere), fan);
   tracer.trace();
   return {tracer.rays().begin(), tracer.rays().end()};
 }
-
-struct Way {
-  const char* name;
-  Settings settings;
-};
-
-const std::vector<Way> ways{
-    {"default", {}},
-    {"lanes", {.devices = "host", .variant = "lanes"}},
-    {"scalar", {.devices = "host", .variant = "scalar"}},
-    {"blocks", {.devices = "host", .variant = "blocks"}},
-    {"one thread", {.devices = "host", .variant = "one-thread"}},
-    {"off", {.tuning = Tuning::off}},
-    {"host and emulated", {.devices = "host,emulated"}},
-    {"half emulated", {.devices = "host,emulated", .split = 0.5}},
-    {"emulated warps", {.devices = "emulated", .variant = "refill"}},
-    {"emulated threads", {.devices = "emulated", .variant = "block-128"}},
-};
 
 class ReferenceRays : public testing::TestWithParam<std::string> {};
 
@@ -51,21 +33,17 @@ TEST_P(ReferenceRays, MatchInEveryVariant) {
   if (!exists(file)) GTEST_SKIP() << "no reference data";
   const Atmosphere atmosphere =
       acoustic::read_profile(test::data_file("rays/" + GetParam() + "_profile.csv"), {}).atmosphere;
-  acoustic::Table table(
-      file, [](const acoustic::Table& candidate) { return candidate.column("fate").has_value(); }, "fate");
-  const auto value = [&](std::size_t row, const char* column) {
-    return table.number(table.rows()[row], *table.column(column));
-  };
+  test::Results table(file, "fate");
+  const auto value = [&](std::size_t row, const char* column) { return table.value(row, column); };
   Fan fan{*value(0, "source_height_m"), {}};
-  for (std::size_t row = 0; row < table.rows().size(); ++row)
-    fan.launch_deg.push_back(*value(row, "launch_deg"));
+  for (std::size_t row = 0; row < table.size(); ++row) fan.launch_deg.push_back(*value(row, "launch_deg"));
 
   for (const Way& way : ways) {
     configure(way.settings);
     const std::vector<Ray> rays = trace(atmosphere, fan);
     for (std::size_t row = 0; row < rays.size(); ++row) {
       SCOPED_TRACE(testing::Message() << way.name << " at " << fan.launch_deg[row]);
-      const std::string& fate = table.rows()[row].cells[*table.column("fate")];
+      const std::string& fate = table.text(row, "fate");
       EXPECT_EQ(rays[row].fate, fate == "ground"    ? Fate::ground
                                 : fate == "escapes" ? Fate::top
                                                     : Fate::max_range);
