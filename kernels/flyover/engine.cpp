@@ -44,7 +44,14 @@ struct Engine::Data {
   std::set<std::string> accelerators;
   bool plain = false;
 
-  void note_devices(std::string_view label) {
+  std::size_t calls = 0;
+  std::size_t largest_call = 0;
+
+  /// Asking after every one of thousands of short calls would show in the time. The largest use the most
+  /// devices.
+  void note_devices(std::string_view label, std::size_t count) {
+    if (count < largest_call && ++calls % 31 != 0) return;
+    largest_call = std::max(largest_call, count + 1);
     const std::optional<Explanation> explanation = explain(label);
     plain = plain || !explanation;
     if (!explanation) return;
@@ -56,7 +63,7 @@ struct Engine::Data {
   void run_steps(const char* label, std::size_t count, const Stepper& stepper) {
     if (baseline) return Kokkos::parallel_for(label, up_to(count), StepToEnd<Stepper>{stepper});
     glinda::parallel_steps(label, partition(up_to(count)).anywhere(), stepper);
-    note_devices(label);
+    note_devices(label, count);
   }
 };
 
@@ -68,7 +75,7 @@ void Engine::for_each(std::string_view label, std::size_t count,
                       const std::function<void(std::size_t)>& body) {
   if (data_->baseline) return Kokkos::parallel_for(std::string(label), up_to(count), HostBody{&body});
   glinda::parallel_for(label, up_to(count), HostBody{&body});
-  data_->note_devices(label);
+  data_->note_devices(label, count);
 }
 
 void Engine::load(const Sky& sky) {

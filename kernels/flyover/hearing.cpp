@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <numeric>
 
 namespace glinda::flyover {
 namespace {
@@ -24,6 +25,13 @@ void share_grazing_spread(std::span<Arrival> arrivals) {
   reflected.gain += share * (direct.gain * ratio * ratio - reflected.gain);
 }
 
+/// 10 log10 of a ratio of frequencies, to a hundredth of a band from 0.2 to 5.
+float bands_between(float ratio) {
+  const float t = (ratio - 1) / (ratio + 1);
+  const float tt = t * t;
+  return 8.6858896F * t * (1 + tt * (1.0F / 3 + tt * (1.0F / 5 + tt * (1.0F / 7 + tt * (1.0F / 6)))));
+}
+
 /// As if the air were uniform.
 Arrival straight_arrival(const Spoke& spoke, double distance_m) {
   const Aim& aim = spoke.aim();
@@ -37,6 +45,15 @@ Arrival straight_arrival(const Spoke& spoke, double distance_m) {
           .mean_height_m = aim.origin.position.z + rise / 2,
           .height_deviation_m = std::abs(rise) * (std::numbers::inv_sqrt3 / 2),
           .slowness = {slowness * distance_m, 0, slowness * rise}};
+}
+
+/// In a fixed order that vectorises.
+double weighted_sum(const Bands& energy, const Bands& weights) {
+  std::array<float, band_count / 3> sums{};
+  for (std::size_t first = 0; first < band_count; first += sums.size()) {
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += energy[first + i] * weights[first + i];
+  }
+  return std::accumulate(sums.begin(), sums.end(), 0.0F);
 }
 
 }  // namespace
@@ -63,7 +80,7 @@ Bands Hearing::amplitudes(const Path& path, const Arrival& arrival) const {
   const auto emitted_ratio =
       static_cast<float>(1 - along * path.velocity.x - across * path.velocity.y - up * path.velocity.z);
   const float shift =
-      std::clamp(padding + 3.0103F * std::log2(std::max(emitted_ratio, 0.01F)), 0.0F, 2.0F * padding - 1);
+      std::clamp(padding + bands_between(std::max(emitted_ratio, 0.01F)), 0.0F, 2.0F * padding - 1);
   const float* source = &spectrum_[static_cast<std::size_t>(shift)];
   const float part = shift - std::floor(shift);
 
@@ -186,8 +203,7 @@ void Hearing::hear(const Spoke& spoke, const Emission& emission, std::span<const
       out.bands[band] =
           gain * std::max(out.bands[band], scattered_share * free_field[band] * free_field[band]);
     }
-    out.a_weighted = 0;
-    for (int band = 0; band < band_count; ++band) out.a_weighted += out.bands[band] * a_weights_[band];
+    out.a_weighted = weighted_sum(out.bands, a_weights_);
     out.time_s = emission.time_s + (arrivals.empty() ? straight : arrivals.front()).time_s;
   }
 }

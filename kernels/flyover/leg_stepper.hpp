@@ -20,13 +20,13 @@ struct LegStepper {
   KOKKOS_FORCEINLINE_FUNCTION bool step(Leg& leg) const {
     const std::uint64_t width = leg.width;
     rays::Step step = rays::step_ray(nodes, slabs, leg);
-    const bool reflects = step.crossed & (leg.node == leg.ground);
+    const bool reflects = step.crossed & (step.target == leg.ground);
     leg.down = reflects ? 0 : leg.down;
     leg.width = reflects ? width : leg.width;
     leg.ground_q = reflects ? leg.q : leg.ground_q;
     leg.reflections += reflects ? 1 : 0;
     leg.turns_left -= (reflects | step.turned) ? 1 : 0;
-    const bool leaves = step.crossed & ((leg.node == leg.floor) | (leg.node >= leg.top));
+    const bool leaves = step.crossed & ((step.target == leg.floor) | (step.target >= leg.top));
     return !leaves & (leg.width != 0) & (leg.turns_left > 0) & (leg.time < leg.time_limit);
   }
 

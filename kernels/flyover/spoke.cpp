@@ -13,6 +13,9 @@ constexpr std::size_t most_rays = 2000;
 constexpr double finest_angle = 2e-6;
 constexpr double finest_later_angle = 3e-4;
 
+/// An edge is refined until its rays cross this many times as far as the last receiver.
+constexpr double past_receivers = 1.2;
+
 /// Closest near the horizontal. It goes past the vertical, since wind carries a vertical ray away.
 const std::vector<Direction>& first_fan() {
   static const std::vector<Direction> fan = [] {
@@ -112,7 +115,10 @@ bool Spoke::add(Ray& ray, const Crossing& crossing) {
   if (crossing.reflections > aim_.reflections || crossings_.size() > UINT16_MAX) return false;
   ray.crossings[ray.crossing_count++] = static_cast<std::uint16_t>(crossings_.size());
   crossings_.push_back(crossing);
-  return ray.crossing_count < std::max(2 * aim_.reflections, 2) && crossing.time_s < time_limit_;
+  // A hop's two crossings stay together.
+  const bool is_past =
+      ray.crossing_count % 2 == 0 && crossing.along_m > past_receivers * aim_.far_m && crossing.p_along > 0;
+  return !is_past && ray.crossing_count < std::max(2 * aim_.reflections, 2) && crossing.time_s < time_limit_;
 }
 
 /// In stratified air a ray repeats itself from its third crossing on.
@@ -168,7 +174,7 @@ bool Spoke::needs_halving(const Ray& low, const Ray& high) const {
     const double near = std::min(a.along_m, b.along_m);
     const double far = std::max(a.along_m, b.along_m);
     if (&a == &b || a.reflections != b.reflections) {
-      if (near < 1.2 * aim_.far_m) return true;
+      if (near < past_receivers * aim_.far_m) return true;
       continue;
     }
     // A tube that has turned may fold, and so reach past both its rays.

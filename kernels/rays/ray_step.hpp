@@ -29,6 +29,8 @@ inline Table make_table(const std::string& label, const std::vector<double>& val
 struct Step {
   bool crossed;
   bool turned;
+  /// The node on the far side.
+  std::int64_t target;
 };
 
 /// The error allowed in one step, as a fraction of that step.
@@ -56,11 +58,12 @@ KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
   const auto of_slab = [&](int column) { return (&slabs(column))[(ray.node + target) * Medium::row_length]; };
   const double far_m = at_target(Medium::mach);
   const double m_bulge = of_slab(Medium::mach_bulge);
+  [[maybe_unused]] const double cross_m_bulge = of_slab(Medium::cross_mach_bulge);
   double far_n = at_target(Medium::slowness) - ray.p * far_m;
   double n_bulge = of_slab(Medium::slowness_bulge) - ray.p * m_bulge;
   if constexpr (solid) {
     far_n -= ray.cross_p * at_target(Medium::cross_mach);
-    n_bulge -= ray.cross_p * of_slab(Medium::cross_mach_bulge);
+    n_bulge -= ray.cross_p * cross_m_bulge;
   }
 
   // A ray that cannot reach the far side goes as far as its turning point.
@@ -73,6 +76,8 @@ KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
   const double rise = part * (at_target(Medium::height) - ray.height);
   const double n_change = part * (far_n - ray.n);
   const double m_change = part * (far_m - ray.m);
+  [[maybe_unused]] double cross_m_change = 0;
+  if constexpr (solid) cross_m_change = part * (at_target(Medium::cross_mach) - ray.cross_m);
 
   // Were q^2 linear in height, q would be linear in k. Two Gauss points weigh what its bulge adds.
   const double q2_bulge = n_bulge * (ray.n + far_n) - n_change * n_change;
@@ -80,9 +85,8 @@ KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
   // Adding to -0.0 is free; adding to 0.0 is not.
   double weights = -0.0;
   double nn = -0.0;
-  double n_sum = -0.0;
-  double n_up = -0.0;
-  double n_arch = -0.0;
+  double mn = -0.0;
+  [[maybe_unused]] double cross_mn = -0.0;
   for (int point = 0; point < 2; ++point) {
     const double along = 0.5 + (point - 0.5) * std::numbers::inv_sqrt3;
     const double q = (1 - along) * ray.q + along * far_q;
@@ -93,11 +97,9 @@ KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
     const double weight = 1 + excess * (0.375 * excess - 0.5);
     weights += weight;
     nn += weight * n * n;
-    n_sum += weight * n;
-    n_up += weight * n * up;
-    n_arch += weight * n * arch;
+    mn += weight * n * (ray.m + m_change * up + m_bulge * arch);
+    if constexpr (solid) cross_mn += weight * n * (ray.cross_m + cross_m_change * up + cross_m_bulge * arch);
   }
-  const double mn = ray.m * n_sum + m_change * n_up + m_bulge * n_arch;
 
   // The terms that two Gauss points miss: second order in the curvature and the kinks, and first order
   // where q changes much across the slab, which breaks their symmetry.
@@ -114,9 +116,7 @@ KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
 
   if constexpr (solid) {
     taken = taken & (ray.x + x_change >= ray.low_wall) & (ray.x + x_change <= ray.high_wall);
-    const double cross_m_change = part * (at_target(Medium::cross_mach) - ray.cross_m);
-    const double cross_mn =
-        ray.cross_m * n_sum + cross_m_change * n_up + of_slab(Medium::cross_mach_bulge) * n_arch;
+
     time_change += half_k * ray.cross_p * cross_mn;
     const double mean_height = ray.height + rise * (1.0 / 3) * (1 + ray.q * per_q);
     ray.cross_m += taken ? cross_m_change : 0;
@@ -141,7 +141,7 @@ KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
   ray.width = turned ? 1 : taken ? bits & (0 - bits) : ray.width / 2;
   ray.down = turned ? ~ray.down : ray.down;
   ray.node = taken ? target : ray.node;
-  return {static_cast<bool>(taken & !turns), turned};
+  return {static_cast<bool>(taken & !turns), turned, target};
 }
 
 }  // namespace glinda::rays

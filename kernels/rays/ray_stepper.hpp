@@ -53,7 +53,7 @@ struct RayStepper {
     ray.turn_height =
         (step.turned & (ray.turn_height < 0) & (ray.x <= max_range_m)) ? ray.height : ray.turn_height;
     ++ray.steps;
-    const bool leaves = step.crossed & ((ray.node == 0) | (ray.node >= top_node));
+    const bool leaves = step.crossed & ((step.target == 0) | (step.target >= top_node));
     return !leaves & (ray.x < max_range_m);
   }
 
