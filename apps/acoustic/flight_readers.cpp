@@ -131,8 +131,7 @@ std::vector<flyover::Receiver> read_receivers(const std::filesystem::path& file,
   const Column x(table, easting);
   const Column y(table, northing);
   const Column z = optional_column(table, elevation);
-  std::optional<std::size_t> names;
-  for (const char* title : {"name", "receiver", "id", "label"}) names = names ? names : table.column(title);
+  const std::optional<std::size_t> names = table.names();
   std::vector<flyover::Receiver> receivers;
   std::set<std::string> seen;
   for (const Table::Row& row : table.rows()) {

@@ -82,13 +82,14 @@ std::string levels_csv(const flyover::Job& job, const flyover::Result& result) {
 }
 
 std::string history_csv(const flyover::Job& job, const flyover::Result& result, bool with_bands) {
-  Csv csv("receiver,time_s,la_db,emission_time_s,arrivals,zone,shadow_edge_m,limiting_ray_deg" +
+  Csv csv("receiver,time_s,la_db,la_slow_db,emission_time_s,arrivals,zone,shadow_edge_m,limiting_ray_deg" +
           (with_bands ? fmt::format(",l{}_db", fmt::join(flyover::nominal_hz, "_db,l")) : ""));
   for_all_heard(job, result,
                 [&](const std::string& name, const flyover::Emission& emission, const flyover::Heard& heard) {
                   csv.cell(name)
                       .fixed<3>(heard.time_s)
                       .level(heard.a_weighted)
+                      .level(heard.a_slow)
                       .fixed<3>(emission.time_s)
                       .fixed<0>(heard.arrivals);
                   if (heard.shadow) {

@@ -47,7 +47,7 @@ void draw_map(Plot& plot, const flyover::Job& job, const flyover::Result& result
   const auto [quietest, loudest] = std::ranges::minmax(levels);
   const double top = round_up(loudest + 0.01, 5);
   std::vector<double> edges;
-  for (double edge = std::max(round_up(quietest, 5) - 5, top - 80); edge <= top; edge += 5)
+  for (double edge = std::max(round_up(quietest, 5) - 5, top - 100); edge <= top; edge += 5)
     edges.push_back(edge);
   for (double& level : levels) level = std::max(level, edges.front() + 0.01);
   plot.shade(levels, columns, edges);
@@ -90,13 +90,13 @@ std::string history_picture(const flyover::Job& job, const flyover::Result& resu
   const std::string some = shown < job.receivers.size()
                                ? fmt::format(", at the first {} of {} receivers", shown, job.receivers.size())
                                : "";
-  plot.panel(0.02, 1, "A-weighted level" + some, time, level);
+  plot.panel(0.02, 1, "A-weighted level, slow" + some, time, level);
   for (std::size_t i = 0; i < shown; ++i) {
     std::vector<double> x;
     std::vector<double> y;
     for (const flyover::Heard& heard : result.histories[i]) {
       x.push_back(heard.time_s - origin_s);
-      y.push_back(level_of(heard.a_weighted));
+      y.push_back(level_of(heard.a_slow));
     }
     const double colour = 1 - static_cast<double>(i) / std::max(static_cast<double>(shown) - 1, 1.0);
     plot.line(x, y, colour);

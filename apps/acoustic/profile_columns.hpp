@@ -61,10 +61,10 @@ struct ProfileColumns {
         speed(table, quantities::wind_speed),
         from(table, quantities::wind_from) {}
 
-  std::vector<const Column*> all() const {
-    return {&height, &sound_speed, &temperature, &dew_point, &humidity, &pressure,
-            &east,   &north,       &along,       &speed,     &from};
+  std::vector<const Column*> air() const {
+    return {&height, &sound_speed, &temperature, &dew_point, &humidity, &pressure};
   }
+  std::vector<const Column*> wind() const { return {&east, &north, &along, &speed, &from}; }
 
   Column height, sound_speed, temperature, dew_point, humidity, pressure;
   Column east, north, along, speed, from;

@@ -86,25 +86,24 @@ class SoundingReader {
       table_.fail(table_.header(), fmt::format("{}{}", cause, columns_advice));
     };
     const ProfileColumns& has = columns_;
-    for (const Column* column : has.all()) {
-      // A column that is not needed may be anything.
-      const bool is_wind = column >= &has.east;
-      if (!(is_wind && ((has.east && has.north) || (has.speed && has.from))))
-        column->refuse_unknown_unit(table_, columns_advice);
-      if (is_wind && column->is_converted()) {
-        sounding_.notes.push_back(
-            fmt::format("{} is converted to m/s", excerpt(table_.header().cells[column->index()])));
-      }
+    const bool has_vector = (has.east && has.north) || (has.speed && has.from);
+    for (const Column* column : has.air()) column->refuse_unknown_unit(table_, columns_advice);
+    for (const Column* column : has.wind()) {
+      if (!has_vector) column->refuse_unknown_unit(table_, columns_advice);
+      if (!column->is_converted()) continue;
+      sounding_.notes.push_back(
+          fmt::format("{} is converted to m/s", excerpt(table_.header().cells[column->index()])));
     }
     if (!is_profile(table_)) refuse("a profile needs a height, and a temperature or a sound speed");
+    // Beside a direction, a plain "wind" is a speed.
     if (!has.speed && has.from && has.along)
       columns_.speed = std::exchange(columns_.along, Column(has.speed));
-    if ((has.east && has.north) || (has.speed && has.from)) return;
+    if (has_vector || (has.speed && has.from)) return;
     if (has.east || has.north) refuse("the wind needs both its u and its v");
     if (has.speed || has.from) refuse("the wind needs both its speed and its direction");
     sounding_.has_wind_along_x = static_cast<bool>(has.along);
     if (has.along) return;
-    const std::vector<const Column*> all = has.all();
+    const std::vector<const Column*> all = has.air();
     for (std::size_t index = 0; index < table_.header().cells.size(); ++index) {
       const std::string& name = table_.header().cells[index];
       const bool known = std::ranges::any_of(

@@ -18,18 +18,9 @@ namespace {
 constexpr std::size_t max_preamble_bytes = 1U << 16U;
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view no_break_space = "\xC2\xA0";
-  while (true) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    text.remove_suffix(text.size() - (text.find_last_not_of(" \t") + 1));
-    if (text.starts_with(no_break_space)) {
-      text.remove_prefix(no_break_space.size());
-    } else if (text.ends_with(no_break_space)) {
-      text.remove_suffix(no_break_space.size());
-    } else {
-      return text;
-    }
-  }
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  text.remove_suffix(text.size() - (text.find_last_not_of(" \t") + 1));
+  return text;
 }
 
 struct Splitter {
@@ -86,6 +77,10 @@ std::string read_text(const std::filesystem::path& file) {
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\r');
+  // Text copied from a web page has no-break spaces.
+  for (std::size_t at = 0; (at = text.find("\xC2\xA0", at)) != std::string::npos;)
+    text.replace(at, 2, " \0", 2);
+  std::erase(text, '\0');
   return text + '\n';
 }
 
@@ -162,8 +157,14 @@ void Table::read_rows(std::string_view text) {
   int open_line = 0;
   rows_ = split(text, separator_, open_line);
   if (open_line != 0) fail({open_line, {}}, "a quote is never closed");
-  std::erase_if(rows_, [this](const Row& row) {
-    return row.line <= header_.line || row.cells.front().starts_with('#') || row.cells == header_.cells;
+  const auto is_comment = [named = names() == 0](std::string_view cell) {
+    const bool is_spreadsheet_error =
+        cell == "#N/A" || (cell.find(' ') == std::string::npos && cell.find_last_of("!?") == cell.size() - 1);
+    const bool is_numbered_name = named && cell.find_first_of("0123456789") == 1;
+    return cell.starts_with('#') && !is_spreadsheet_error && !is_numbered_name;
+  };
+  std::erase_if(rows_, [&](const Row& row) {
+    return row.line <= header_.line || is_comment(row.cells.front()) || row.cells == header_.cells;
   });
 }
 
@@ -187,6 +188,13 @@ std::optional<std::size_t> Table::column(std::string_view name) const {
   return found - header_.cells.begin();
 }
 
+std::optional<std::size_t> Table::names() const {
+  for (const char* title : {"name", "receiver", "id", "label"}) {
+    if (const auto found = column(title)) return found;
+  }
+  return std::nullopt;
+}
+
 std::optional<double> Table::number(const Row& row, std::size_t column) {
   if (column >= row.cells.size() || row.cells[column].empty()) return std::nullopt;
   const std::string& cell = row.cells[column];
@@ -201,6 +209,8 @@ std::optional<double> Table::number(const Row& row, std::size_t column) {
     if (decimal_mark_ == 0) decimal_mark_ = text[mark];
     if (text[mark] != decimal_mark_)
       refuse("but the file mixes points and commas; remove the thousands separators");
+    if (text[mark] == separator_ && mark + 4 == text.size())
+      refuse("where the comma may mark thousands or decimals; remove it or use a point");
     text[mark] = '.';
   }
   const std::optional<double> value = parse_number(text);

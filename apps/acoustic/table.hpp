@@ -34,6 +34,9 @@ class Table {
   /// Ignores case, blanks and punctuation, so that "Height (m)" matches "height_m".
   std::optional<std::size_t> column(std::string_view name) const;
 
+  /// The column that names the rows, if there is one.
+  std::optional<std::size_t> names() const;
+
   /// Without blank rows, comments and repeats of the header.
   const std::vector<Row>& rows() const { return rows_; }
 

@@ -141,9 +141,12 @@ std::string Engine::devices() const {
   return names;
 }
 
-Exposure exposure_of(std::span<const Heard> history) {
+Exposure weigh_in_time(std::span<Heard> history) {
   Exposure exposure{};
-  for (const Heard& heard : history) expose(exposure, heard.time_s, heard.a_weighted);
+  for (Heard& heard : history) {
+    expose(exposure, heard.time_s, heard.a_weighted);
+    heard.a_slow = exposure.slow;
+  }
   return exposure;
 }
 

@@ -42,6 +42,7 @@ class Engine {
   std::unique_ptr<Data> data_;
 };
 
-Exposure exposure_of(std::span<const Heard> history);
+/// Sums a receiver's history, and fills in its slow levels.
+Exposure weigh_in_time(std::span<Heard> history);
 
 }  // namespace glinda::flyover

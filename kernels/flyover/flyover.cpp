@@ -14,6 +14,8 @@ namespace {
 /// Spokes traced together: enough to fill the lanes while edges are refined, few enough to stay in the cache.
 /// No result depends on it.
 constexpr std::size_t spokes_in_batch = 288;
+/// Source positions added to the grid in one pass over it.
+constexpr std::size_t lattices_in_pass = 32;
 constexpr double receiver_tube_width = 0.02;
 constexpr double grid_tube_width = 0.12;
 
@@ -46,8 +48,7 @@ class Simulation {
       by_height[job_.receivers[i].position.z].push_back(i);
     result_.histories.assign(job_.receivers.size(), std::vector<Heard>(job_.emissions.size()));
     for (const auto& group : by_height) hear_at(group.second);
-    for (const std::vector<Heard>& history : result_.histories)
-      result_.exposures.push_back(exposure_of(history));
+    for (std::vector<Heard>& history : result_.histories) result_.exposures.push_back(weigh_in_time(history));
     if (job_.grid) cover(*job_.grid);
     result_.devices = engine_.devices();
     return std::move(result_);
@@ -127,15 +128,18 @@ class Simulation {
     const std::size_t in_batch = std::max<std::size_t>(spokes_in_batch / job_.bearings, 1);
     for (std::span<const Emission> rest = job_.emissions; !rest.empty();) {
       const std::span<const Emission> batch = rest.first(std::min(in_batch, rest.size()));
-      fill_lattices(sky, grid, batch);
-      engine_.add_to_footprint(grid, job_.bearings, lattices_, nodes_);
+      add_lattices(sky, grid, batch);
       rest = rest.subspan(batch.size());
+      if (lattices_.size() < lattices_in_pass && !rest.empty()) continue;
+      engine_.add_to_footprint(grid, job_.bearings, lattices_, nodes_);
+      lattices_.clear();
+      nodes_.clear();
     }
     result_.footprint = engine_.footprint();
   }
 
   /// Each source position's lattice depends on no other, so they may be filled anywhere, in any order.
-  void fill_lattices(const Sky& sky, const Grid& grid, std::span<const Emission> emissions) {
+  void add_lattices(const Sky& sky, const Grid& grid, std::span<const Emission> emissions) {
     struct Part {
       std::size_t source;
       int bearing;
@@ -143,8 +147,7 @@ class Simulation {
     };
     std::vector<Part> parts;
     std::vector<Sky::Origin> origins;
-    lattices_.clear();
-    nodes_.clear();
+    const std::size_t first = lattices_.size();
     for (std::size_t source = 0; source < emissions.size(); ++source) {
       origins.push_back(sky.origin_at(emissions[source].position));
       const Lattice& lattice =
@@ -159,14 +162,14 @@ class Simulation {
       const auto [source, bearing, rings] = parts[i];
       return Aim{origins[source],
                  bearing_of(bearing, job_.bearings),
-                 ring_radius(lattices_[source], rings.first),
-                 ring_radius(lattices_[source], rings.first + rings.count - 1),
+                 ring_radius(lattices_[first + source], rings.first),
+                 ring_radius(lattices_[first + source], rings.first + rings.count - 1),
                  grid_tube_width,
                  job_.reflections};
     });
     engine_.for_each("flyover: rings", parts.size(), [&](std::size_t i) {
       const auto [source, bearing, rings] = parts[i];
-      const Lattice& lattice = lattices_[source];
+      const Lattice& lattice = lattices_[first + source];
       thread_local std::vector<double> radii;
       thread_local std::vector<Heard> heard;
       radii.resize(rings.count);

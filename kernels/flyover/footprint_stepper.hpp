@@ -7,12 +7,19 @@
 
 namespace glinda::flyover {
 
-/// Adds the next sample in time, by the trapezoidal rule.
+/// Adds the next sample in time, joined to the last by a straight line.
 KOKKOS_FORCEINLINE_FUNCTION void expose(Exposure& exposure, double time_s, double energy) {
-  const double span = time_s - exposure.last_time_s;
-  exposure.integral += ((exposure.last > 0) & (span > 0)) ? 0.5 * span * (energy + exposure.last) : 0;
-  exposure.peak_time_s = energy > exposure.peak ? time_s : exposure.peak_time_s;
-  exposure.peak = energy > exposure.peak ? energy : exposure.peak;
+  const bool is_first = exposure.last == 0;
+  const double span = (is_first | (time_s < exposure.last_time_s)) ? 0 : time_s - exposure.last_time_s;
+  exposure.integral += 0.5 * span * (energy + exposure.last);
+  // The slow weighting forgets in 1 s. A series stands for exp(span), which would not vectorise.
+  const double growth = 1 + span * (1.0 / 2 + span * (1.0 / 6 + span * (1.0 / 24 + span * (1.0 / 120))));
+  const double kept = 1 / (1 + span * growth);
+  const double slow =
+      kept * exposure.slow + (1 - kept * growth) * energy + kept * (growth - 1) * exposure.last;
+  exposure.slow = is_first ? energy : slow;
+  exposure.peak_time_s = exposure.slow > exposure.peak ? time_s : exposure.peak_time_s;
+  exposure.peak = exposure.slow > exposure.peak ? exposure.slow : exposure.peak;
   exposure.last = energy;
   exposure.last_time_s = time_s;
 }

@@ -89,7 +89,8 @@ Bands Hearing::amplitudes(const Path& path, const Arrival& arrival) const {
   const Bands db_per_m =
       path.absorption->mean_db_per_m(arrival.mean_height_m - half_span, arrival.mean_height_m + half_span);
   const auto length = static_cast<float>(absorption_ ? arrival.time_s * path.sound_speed_m_s : 0);
-  const auto gain = static_cast<float>(arrival.gain);
+  // A receiver that the source runs over hears the level at 1 m.
+  const auto gain = static_cast<float>(std::min(arrival.gain, 1.0));
   Bands result;
   for (int band = 0; band < band_count; ++band) {
     result[band] = std::sqrt(gain * ((1 - part) * source[band] + part * source[band + 1])) *

@@ -82,6 +82,8 @@ struct Heard {
   double time_s = 0;
   Bands bands{};
   double a_weighted = 0;
+  /// With the slow time weighting.
+  double a_slow = 0;
   int arrivals = 0;
   /// Set if the receiver lies in the shadow.
   std::optional<ShadowEdge> shadow;
@@ -90,6 +92,8 @@ struct Heard {
 
 /// A-weighted energy over the time of reception.
 struct Exposure {
+  /// With the slow time weighting: the latest, and the highest so far.
+  double slow;
   double peak;
   double peak_time_s;
   double integral;

@@ -52,7 +52,7 @@ constexpr double slack_m = 1e-3;
 }  // namespace
 
 Lattice lattice_around(const Emission& emission, const Grid& grid, std::int64_t first_node) {
-  const double height = std::max(std::abs(emission.position.z - grid.height_m), 0.01);
+  const double height = std::max(std::abs(emission.position.z - grid.height_m), 1.0);
   Lattice lattice{emission.position.x,
                   emission.position.y,
                   height * height,

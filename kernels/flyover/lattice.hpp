@@ -14,7 +14,7 @@ struct Lattice {
   static constexpr double ring_step = 0.025;
 
   double x, y;
-  /// The squared height above the grid, never 0.
+  /// The squared height above the grid, at least 1.
   double height2;
   double per_scale;
   double time_s;

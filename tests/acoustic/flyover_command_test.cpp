@@ -49,11 +49,12 @@ TEST_F(FlyoverCommand, UnitsComeFromTheFiles) {
 }
 
 TEST_F(FlyoverCommand, NamesStayText) {
-  folder.write("mics.csv", "name,x_m,y_m\n=1+1,0,0\n\"a,\"\"b\"\"\",0,50\n<b>#u & \xE9\x01,0,90\n");
+  folder.write("mics.csv",
+               "name,x_m,y_m\n=1+1,0,0\n# comment\n#2,5,5\n\"a,\"\"b\"\"\",0,50\n<b>#u & \xE9\x01,0,90\n");
   const Finished run = flyover("--trajectory hop.csv --receivers mics.csv");
   ASSERT_EQ(run.status, 0) << run.err;
   EXPECT_THAT(read_file(folder / "flyover/levels.csv"),
-              testing::AllOf(HasSubstr("\n\"'=1+1\","), HasSubstr("\n\"a,\"\"b\"\"\",")));
+              testing::AllOf(HasSubstr("\n\"'=1+1\","), HasSubstr("\n#2,"), HasSubstr("\n\"a,\"\"b\"\"\",")));
   EXPECT_THAT(read_file(folder / "flyover/history.svg"), HasSubstr("&#x3c;&#x62;&#x3e;&#x23;&#x75;"));
 }
 
@@ -67,9 +68,13 @@ TEST_F(FlyoverCommand, BadInputGetsOneLineAndChangesNothing) {
   folder.write("bare.csv", "name,x_m,y_m,z\nroof,0,0,9\n");
   folder.write("utm.csv", "x_m,y_m\n500000,5000000\n");
   folder.write("tone.csv", "frequency_hz,level_db\n440,100\n");
+  folder.write("div.csv", track + "#DIV/0!,1,0,100\n9,2,0,100\n");
+  folder.write("comma.csv", track + "50,\"1,200\",0,100\n");
   folder.write("air.csv", "a,b\n0,15\n900,10\n");
   for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
            {"--trajectory back.csv", "line 4: time runs backward"},
+           {"--trajectory div.csv", "line 3: time_s is '#DIV/0!'"},
+           {"--trajectory comma.csv", "thousands or decimals"},
            {"--trajectory fast.csv", "at 500 m/s"},
            {"--trajectory high.csv", "the profile ends 5000 m"},
            {"--trajectory long.csv", "limit of 200000 source positions"},

@@ -338,9 +338,49 @@ TEST_F(Flyover, TheExposureOfAStraightPassIsItsIntegral) {
   job.emissions.clear();
   job.list_eigenrays = false;
   for (int i = -200; i <= 200; ++i) job.emissions.push_back({1.0 * i, {10.0 * i, 0, 100}});
-  const Exposure exposure = simulate(job).exposures[0];
-  EXPECT_NEAR(exposure.peak_time_s, 100 / speed, 1e-6);
-  EXPECT_NEAR(exposure.integral / exposure.peak, 2 * 10 * std::atan(20), 0.01);
+  const Result result = simulate(job);
+  EXPECT_NEAR(result.exposures[0].integral / result.histories[0][200].a_weighted, 2 * 10 * std::atan(20),
+              0.01);
+}
+
+TEST_F(Flyover, TheSlowLevelRisesWithATimeConstantOfOneSecond) {
+  Job job = plain_job(still_air, {0, 0, 100}, {{0, 0, 0}});
+  job.emissions[0].gain_db = -60;
+  for (const double time_s : {1e-6, 0.1, 0.5, 1.0}) job.emissions.push_back({time_s, {0, 0, 100}});
+  const Result result = simulate(job);
+  EXPECT_NEAR(result.exposures[0].peak / result.histories[0][1].a_weighted, 1 - std::exp(-1), 1e-4);
+  EXPECT_NEAR(result.exposures[0].peak_time_s, 1 + 100 / speed, 1e-6);
+}
+
+TEST_F(Flyover, RoughAirGivesFiniteLevelsWithinBounds) {
+  const auto rough_air = [&] {
+    Weather air{{0, speed}};
+    while (air.back().height_m < 1000) {
+      const WeatherLevel last = air.back();
+      air.push_back({last.height_m + std::pow(10, uniform(-0.5, 2.5)), last.sound_speed_m_s + uniform(-1, 1),
+                     last.east_m_s + uniform(-2, 2), last.north_m_s + uniform(-2, 2)});
+    }
+    return air;
+  };
+  for (int round = 0; round < 60; ++round) {
+    Vector source = place(1000, 900);
+    const double height = round % 3 == 0 ? 0 : place(0, 100).z;
+    if (round % 5 == 0) source.z = height;
+    std::vector<Vector> receivers(10);
+    for (Vector& receiver : receivers) receiver = {uniform(-5000, 5000), uniform(-5000, 5000), height};
+    Job job = plain_job(rough_air(), source, receivers);
+    if (round % 4 == 0) job.sites.push_back({uniform(100, 3000), rough_air()});
+    job.flow_resistivity = 200;
+    job.list_eigenrays = false;
+    const Result result = simulate(job);
+    for (std::size_t i = 0; i < receivers.size(); ++i) {
+      const Heard& heard = result.histories[i][0];
+      const double range = distance(source, receivers[i]);
+      EXPECT_NEAR(heard.time_s * speed / range, 1, 0.15) << round;
+      for (const float energy : heard.bands)
+        EXPECT_NEAR(decibels(energy / 1e10 * range * range), 0, 30.01) << round;
+    }
+  }
 }
 
 TEST_F(Flyover, HostVariantsAgreeToTheBit) {

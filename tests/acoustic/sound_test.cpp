@@ -94,12 +94,12 @@ TEST(EscapeTable, NeverLetsGoOfARayThatTurns) {
     const double height = uniform(0, 3000);
     const double cos = std::cos(round);
     const double sin = std::sin(round);
-    const auto speed = [&](const WeatherLevel& level) {
+    const auto sweep = [&](const WeatherLevel& level) {
       return level.sound_speed_m_s + level.east_m_s * cos + level.north_m_s * sin;
     };
-    double fastest = speed(level_at(weather, height));
+    double fastest = sweep(level_at(weather, height));
     for (const WeatherLevel& level : weather)
-      fastest = std::max(fastest, level.height_m > height ? speed(level) : 0);
+      fastest = std::max(fastest, level.height_m > height ? sweep(level) : 0);
     EXPECT_FALSE(EscapeTable::escapes(table.row_at(height), cos / fastest, sin / fastest));
     escaped += EscapeTable::escapes(table.row_at(height), cos / (fastest + 1), sin / (fastest + 1)) ? 1 : 0;
   }
