@@ -3,15 +3,15 @@ find_library(GLINDA_CSV_LIBRARY csv REQUIRED)
 
 # Readers and writers, which need no Kokkos.
 add_library(glinda_acoustic_files STATIC angles.cpp flight_readers.cpp flyover_csv.cpp flyover_job.cpp
-  listings.cpp output.cpp plot.cpp profile_reader.cpp quantity.cpp ray_csv.cpp table.cpp)
+  listings.cpp plot.cpp profile_reader.cpp quantity.cpp ray_csv.cpp table.cpp)
 glinda_target(glinda_acoustic_files)
 target_link_libraries(glinda_acoustic_files
-  PUBLIC glinda_medium PRIVATE glinda_core PkgConfig::plplot ${GLINDA_CSV_LIBRARY})
+  PUBLIC glinda_medium PRIVATE PkgConfig::plplot ${GLINDA_CSV_LIBRARY})
 
 add_library(glinda_acoustic STATIC fan_picture.cpp flyover_command.cpp flyover_pictures.cpp trace_command.cpp)
 glinda_target(glinda_acoustic)
 target_link_libraries(glinda_acoustic PUBLIC glinda_acoustic_files
-  PRIVATE glinda_flyover glinda_rays glinda_kokkos_session)
+  PRIVATE glinda_app_files glinda_flyover glinda_rays glinda_kokkos_session)
 
 glinda_program(glinda-acoustic main.cpp glinda_acoustic)
 

@@ -7,9 +7,9 @@
 #include "apps/acoustic/flyover_csv.hpp"
 #include "apps/acoustic/flyover_job.hpp"
 #include "apps/acoustic/flyover_pictures.hpp"
-#include "apps/acoustic/output.hpp"
 #include "apps/acoustic/table.hpp"
 #include "apps/common/kokkos_session.hpp"
+#include "apps/common/output.hpp"
 #include "kernels/flyover/flyover.hpp"
 
 namespace glinda::acoustic {
@@ -43,13 +43,13 @@ std::vector<OutputFile> files_for(const FlyoverOptions& options, const flyover::
 void check_folder(const FlyoverOptions& options, const std::vector<OutputFile>& files) {
   namespace fs = std::filesystem;
   if (options.output.empty()) throw std::runtime_error("--output needs a folder's name");
-  if (!fs::exists(options.output)) return check_output((options.output / "").parent_path(), {});
+  if (!fs::exists(options.output)) return apps::check_output((options.output / "").parent_path(), {});
   if (!fs::is_directory(options.output))
     throw std::runtime_error("--output must be a folder, but " + options.output.string() + " is a file");
   std::vector<fs::path> inputs = options.profiles;
   inputs.insert(inputs.end(), {options.trajectory, options.spectrum, options.receivers});
   for (const OutputFile& file : files) {
-    for (const fs::path& input : inputs) check_output(options.output / file.name, input);
+    for (const fs::path& input : inputs) apps::check_output(options.output / file.name, input);
   }
 }
 
@@ -107,9 +107,9 @@ void run_flyover(const FlyoverOptions& options) {
     contents.push_back(file.make(result));
   }
   {
-    const Uninterrupted all_or_none;
+    const apps::Uninterrupted all_or_none;
     std::filesystem::create_directory(options.output);
-    for (std::size_t i = 0; i < files.size(); ++i) write_output(options.output / names[i], contents[i]);
+    for (std::size_t i = 0; i < files.size(); ++i) apps::write_output(options.output / names[i], contents[i]);
   }
   fmt::print(stderr, "wrote:    {} in {}\n", fmt::join(names, ", "), options.output.string());
   print_levels(job, result);

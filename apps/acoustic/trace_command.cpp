@@ -8,10 +8,10 @@
 
 #include "apps/acoustic/angles.hpp"
 #include "apps/acoustic/fan_picture.hpp"
-#include "apps/acoustic/output.hpp"
 #include "apps/acoustic/profile_reader.hpp"
 #include "apps/acoustic/ray_csv.hpp"
 #include "apps/common/kokkos_session.hpp"
+#include "apps/common/output.hpp"
 #include "glinda/explain.hpp"
 #include "kernels/rays/tracer.hpp"
 
@@ -33,8 +33,8 @@ void check(const TraceOptions& options) {
   }
   if (!options.picture.empty() && options.picture == options.output)
     throw std::runtime_error("--picture and --output name the same file");
-  check_output(options.output, options.profile);
-  check_output(options.picture, options.profile);
+  apps::check_output(options.output, options.profile);
+  apps::check_output(options.picture, options.profile);
 }
 
 rays::Medium make_medium(const Profile& profile, const std::filesystem::path& file) {
@@ -84,8 +84,8 @@ void trace(const TraceOptions& options) {
   rays::Tracer tracer(medium, fan);
   const double seconds =
       seconds_of(tracer, options.baseline ? &rays::Tracer::trace_baseline : &rays::Tracer::trace);
-  if (!options.picture.empty()) write_output(options.picture, fan_picture(tracer, fan, medium.top_m()));
-  write_output(options.output, ray_csv(fan.launch_deg, tracer.rays()));
+  if (!options.picture.empty()) apps::write_output(options.picture, fan_picture(tracer, fan, medium.top_m()));
+  apps::write_output(options.output, ray_csv(fan.launch_deg, tracer.rays()));
   report(options, profile, tracer, seconds);
 }
 
