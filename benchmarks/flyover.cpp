@@ -154,7 +154,7 @@ void measure(Suite& suite, const fs::path& folder) {
                size.megabytes, speed_up(size));
   }
   fmt::print("\n");
-  print_figure("flyover_vs_baseline", worst(std::array{speed_up(sizes[1]), speed_up(sizes[2])}));
+  print_figure("flyover_vs_baseline", worst({speed_up(sizes[1]), speed_up(sizes[2])}));
   print_figure("flyover_small_vs_baseline", speed_up(sizes[0]));
   print_figure("flyover_large_vs_usual_per_ray", ns_per_ray(sizes[2]) / ns_per_ray(sizes[1]));
   if (exists(g2s)) print_figure("flyover_g2s_rays_per_second", g2s_rate);
@@ -165,7 +165,7 @@ void measure(Suite& suite, const fs::path& folder) {
 }  // namespace glinda::bench
 
 int main(int argc, char** argv) {
-  glinda::bench::Suite suite(argc, argv, 5);
+  glinda::bench::Suite suite(argc, argv, 3);
   std::string folder = (std::filesystem::temp_directory_path() / "glinda-flyover-XXXXXX").string();
   int status = 0;
   try {

@@ -114,7 +114,7 @@ Grid parse_grid(std::string_view text, double height_m) {
   const std::size_t comma = text.find(',');
   require(comma != std::string_view::npos, "--grid is '{}', but must be X0:X1:NX,Y0:Y1:NY", excerpt(text));
   const auto axis = [](std::string_view part) {
-    const std::vector<double> numbers = numbers_in("--grid", part, ':');
+    std::vector<double> numbers = numbers_in("--grid", part, ':');
     require(numbers.size() == 3 && numbers[0] < numbers[1] && numbers[2] >= 2 &&
                 numbers[2] == std::floor(numbers[2]),
             "--grid: '{}' must be FROM:TO:COUNT, with FROM below TO and a whole COUNT of 2 or more",

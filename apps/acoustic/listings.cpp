@@ -56,6 +56,30 @@ std::optional<Words> wyoming_cells(std::string_view line, std::string_view heade
   return cells;
 }
 
+bool describes_column(std::string_view line) {
+  return line.substr(std::min(line.find_first_not_of(" \t"), line.size())).starts_with("#%");
+}
+
+std::optional<double> metres_in(std::string_view number, std::string_view unit_name) {
+  const std::optional<double> value = parse_number(number);
+  for (const Unit& unit : length_units) {
+    if (value && std::ranges::count(unit.spellings, simplified(unit_name)) > 0) return *value * unit.scale;
+  }
+  return std::nullopt;
+}
+
+/// The header takes the place of the first #% line.
+std::string rows_under(const std::string& header, const Words& lines) {
+  const auto first = std::ranges::find_if(lines, describes_column);
+  std::string text = std::string(first - lines.begin(), '\n') + header + '\n';
+  for (auto line = first + 1; line != lines.end(); ++line) {
+    const Words words = words_of(*line);
+    if (!words.empty() && !words[0].starts_with('#')) text += fmt::format("{}", fmt::join(words, ";"));
+    text += '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
 std::optional<std::string> table_from_wyoming(const std::string& name, std::string_view text) {
@@ -98,42 +122,25 @@ std::optional<NcpaTable> table_from_ncpa(const std::string& name, std::string_vi
   NcpaTable table;
   std::map<double, std::string> columns;
   for (std::size_t index = 0; index < lines.size(); ++index) {
-    const Words words = words_of(lines[index], " \t,");
-    if (words.empty() || !words[0].starts_with("#%")) continue;
+    if (!describes_column(lines[index])) continue;
     const Words fields = words_of(lines[index].substr(lines[index].find('%') + 1), " \t,");
     const std::optional<double> column = fields.size() >= 3 ? parse_number(fields[0]) : std::nullopt;
     if (!column) refuse_line(name, index, "a #% line needs a column's number, name and unit");
     if (*column != 0) {
-      if (*column < 1 || columns.contains(*column))
-        refuse_line(name, index, "this column's number is not new");
-      columns[*column] = fmt::format("{}_{}", fields[1], fields[2]);
+      const bool is_new = columns.emplace(*column, fmt::format("{}_{};", fields[1], fields[2])).second;
+      if (!is_new) refuse_line(name, index, "this column's number is not new");
     } else if (simplified(fields[1]) == "z0") {
-      const auto unit = std::ranges::find_if(length_units, [&](const Unit& one) {
-        return std::ranges::count(one.spellings, simplified(fields[2])) > 0;
-      });
-      const std::optional<double> height = parse_number(fields.back());
-      if (unit == length_units.end() || !height)
-        refuse_line(name, index, "Z0 needs a unit of length and a value");
-      table.ground_m = *height * unit->scale;
+      table.ground_m = metres_in(fields.back(), fields[2]);
+      if (!table.ground_m) refuse_line(name, index, "Z0 needs a unit of length and a value");
     }
   }
   if (columns.empty()) return std::nullopt;
-  if (columns.rbegin()->first != static_cast<double>(columns.size())) {
+  if (columns.begin()->first != 1 || columns.rbegin()->first != static_cast<double>(columns.size())) {
     throw std::runtime_error(name + ": its #% lines skip a column; name them all with --columns");
   }
-  // The first #% line makes room for the header.
-  bool has_header = false;
-  for (const std::string_view line : lines) {
-    const Words words = words_of(line);
-    if (!has_header && !words.empty() && words[0].starts_with("#%")) {
-      for (const auto& column : columns) table.text += column.second + ';';
-      has_header = true;
-    } else if (has_header) {
-      table.text +=
-          fmt::format("{}", fmt::join(words.empty() || words[0].starts_with('#') ? Words{} : words, ";"));
-    }
-    table.text += '\n';
-  }
+  std::string header;
+  for (const auto& column : columns) header += column.second;
+  table.text = rows_under(header, lines);
   return table;
 }
 

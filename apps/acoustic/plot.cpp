@@ -83,7 +83,7 @@ void Plot::label(double x, double y, const std::string& text, double level) {
   plptex(x, y, 1, 0, 1, literal(text).c_str());
 }
 
-void Plot::mark(double x, double y, const std::string& text) {
+void Plot::mark(double x, double y, const std::string& text) const {
   plcol0(ink);
   plptex(x, y, 1, 0, 0.5, "+");
   plptex(x + 0.01 * (x_.high - x_.low), y + 0.03 * (y_.high - y_.low), 1, 0, 0, literal(text).c_str());

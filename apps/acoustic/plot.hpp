@@ -32,7 +32,7 @@ class Plot {
   void label(double x, double y, const std::string& text, double level);
 
   /// A cross in ink, with its name beside it.
-  void mark(double x, double y, const std::string& text);
+  void mark(double x, double y, const std::string& text) const;
   void dashed_line(std::span<const double> x, std::span<const double> y);
 
   /// Fills the panel with bands between `edges`, from values on an even grid, row by row from the bottom, and

@@ -5,6 +5,7 @@
 #include "glinda/glinda.hpp"
 #include "kernels/flyover/lattice.hpp"
 
+// NOLINTBEGIN(readability-implicit-bool-conversion): && and || would branch
 namespace glinda::flyover {
 
 /// Adds the next sample in time, joined to the last by a straight line.
@@ -94,3 +95,4 @@ struct FootprintStepper {
 };
 
 }  // namespace glinda::flyover
+// NOLINTEND(readability-implicit-bool-conversion)

@@ -47,6 +47,18 @@ Arrival straight_arrival(const Spoke& spoke, double distance_m) {
           .slowness = {slowness * distance_m, 0, slowness * rise}};
 }
 
+/// How many of the earliest arrivals interfere. A long list is cut at its longest pause, again and again.
+std::size_t first_group(std::span<const Arrival> arrivals) {
+  const auto pause = [&](std::size_t i) { return arrivals[i].time_s - arrivals[i - 1].time_s; };
+  std::size_t count = arrivals.size();
+  while (count > most_interfering) {
+    std::size_t cut = 1;
+    for (std::size_t i = 2; i < count; ++i) cut = pause(i) > pause(cut) ? i : cut;
+    count = cut;
+  }
+  return count;
+}
+
 /// In a fixed order that vectorises.
 double weighted_sum(const Bands& energy, const Bands& weights) {
   std::array<float, band_count / 3> sums{};
@@ -99,18 +111,7 @@ Bands Hearing::amplitudes(const Path& path, const Arrival& arrival) const {
   return result;
 }
 
-/// `arrivals` are in order of time. Long lists are cut at their longest pauses, and the parts add as
-/// energies.
-void Hearing::add_interfering(const Path& path, std::span<const Arrival> arrivals,
-                              Bands& energy) const {  // NOLINT(misc-no-recursion)
-  if (arrivals.size() > most_interfering) {
-    const auto pause = [&](std::size_t i) { return arrivals[i].time_s - arrivals[i - 1].time_s; };
-    std::size_t cut = 1;
-    for (std::size_t i = 2; i < arrivals.size(); ++i) cut = pause(i) > pause(cut) ? i : cut;
-    add_interfering(path, arrivals.first(cut), energy);
-    add_interfering(path, arrivals.subspan(cut), energy);
-    return;
-  }
+void Hearing::add_interfering(const Path& path, std::span<const Arrival> arrivals, Bands& energy) const {
   std::array<ComplexBands, most_interfering> waves;
   Bands sum = energy;
   for (std::size_t i = 0; i < arrivals.size(); ++i) {
@@ -145,7 +146,11 @@ Bands Hearing::sum_of(const Path& path, std::span<Arrival> arrivals) const {
   std::ranges::sort(arrivals, {}, &Arrival::time_s);
   share_grazing_spread(arrivals);
   Bands energy{};
-  add_interfering(path, arrivals, energy);
+  for (std::span<const Arrival> rest = arrivals; !rest.empty();) {
+    const std::size_t count = first_group(rest);
+    add_interfering(path, rest.first(count), energy);
+    rest = rest.subspan(count);
+  }
   return energy;
 }
 

@@ -5,6 +5,7 @@
 #include "kernels/flyover/sky.hpp"
 #include "kernels/rays/ray_step.hpp"
 
+// NOLINTBEGIN(readability-implicit-bool-conversion): && and || would branch
 namespace glinda::flyover {
 
 using Flights = Kokkos::View<Flight*, Kokkos::HostSpace>;
@@ -58,3 +59,4 @@ struct LegStepper {
 };
 
 }  // namespace glinda::flyover
+// NOLINTEND(readability-implicit-bool-conversion)

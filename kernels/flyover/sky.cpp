@@ -37,8 +37,8 @@ void set_air(Leg& leg, const rays::Air& air) {
 Sky::Sky(std::span<const Site> sites, double plane_m, double ceiling_m)
     : plane_m_(std::max(plane_m, least_height_m)) {
   for (std::size_t site = 0; site + 1 < sites.size(); ++site) {
-    for (double step = 0; step < columns_between_sites; ++step) {
-      add_column(blend(sites[site].weather, sites[site + 1].weather, step / columns_between_sites),
+    for (int step = 0; step < columns_between_sites; ++step) {
+      add_column(blend(sites[site].weather, sites[site + 1].weather, 1.0 * step / columns_between_sites),
                  std::lerp(sites[site].east_m, sites[site + 1].east_m, (step + 0.5) / columns_between_sites),
                  ceiling_m);
     }

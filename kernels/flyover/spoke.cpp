@@ -30,6 +30,18 @@ const std::vector<Direction>& first_fan() {
   return fan;
 }
 
+/// `a` and `b` are the same if only one ray has this crossing. A tube that has turned may fold, and so reach
+/// past both its rays: `folding_angle` is the angle of such a tube, and 0 for any other.
+bool is_too_wide(const Aim& aim, const Crossing& a, const Crossing& b, double folding_angle) {
+  const double near = std::min(a.along_m, b.along_m);
+  const double far = std::max(a.along_m, b.along_m);
+  const bool holds_edge = &a == &b || a.reflections != b.reflections;
+  if (holds_edge) return near < past_receivers * aim.far_m;
+  const double margin = std::abs(near) * std::min(0.3, 10 * folding_angle);
+  if (far + margin < aim.near_m || near - margin > aim.far_m) return false;
+  return (far - near) * a.n > aim.tube_width * a.time_s || folding_angle > aim.tube_width / 4;
+}
+
 }  // namespace
 
 void Spoke::begin(const Sky& sky, const Aim& aim) {
@@ -171,18 +183,8 @@ bool Spoke::needs_halving(const Ray& low, const Ray& high) const {
     if (angle <= (index < 2 ? finest : finest_later_angle)) return false;
     const Crossing& a = crossing(index < low.crossing_count ? low : high, index);
     const Crossing& b = crossing(index < high.crossing_count ? high : low, index);
-    const double near = std::min(a.along_m, b.along_m);
-    const double far = std::max(a.along_m, b.along_m);
-    if (&a == &b || a.reflections != b.reflections) {
-      if (near < past_receivers * aim_.far_m) return true;
-      continue;
-    }
-    // A tube that has turned may fold, and so reach past both its rays.
     const bool may_fold = (index >= 2 || leaves_plane) && std::abs(low.elevation.sin) < 0.7;
-    const double margin = may_fold ? std::abs(near) * std::min(0.3, 10 * angle) : 0;
-    if (far + margin < aim_.near_m || near - margin > aim_.far_m) continue;
-    if ((far - near) * a.n > aim_.tube_width * a.time_s || (may_fold && angle > aim_.tube_width / 4))
-      return true;
+    if (is_too_wide(aim_, a, b, may_fold ? angle : 0)) return true;
   }
   return false;
 }

@@ -12,6 +12,7 @@
 #include "kernels/rays/medium.hpp"
 #include "kernels/rays/ray.hpp"
 
+// NOLINTBEGIN(readability-implicit-bool-conversion): && and || would branch
 namespace glinda::rays {
 
 using Table = Kokkos::View<const double*, Kokkos::HostSpace>;
@@ -35,6 +36,26 @@ struct Step {
 
 /// The error allowed in one step, as a fraction of that step.
 inline constexpr double step_tolerance = 3e-4;
+
+/// Slabs are aligned, so the lowest set bit of a node is the widest slab that starts there.
+KOKKOS_FORCEINLINE_FUNCTION std::uint64_t width_after(std::uint64_t width, std::int64_t node, double error) {
+  const std::uint64_t wanted = error < step_tolerance / 256  ? 8 * width
+                               : error < step_tolerance / 10 ? 2 * width
+                                                             : width;
+  const std::uint64_t bits = static_cast<std::uint64_t>(node) | wanted;
+  return bits & (0 - bits);
+}
+
+/// `near_share` is q at the step's start over the sum of q at both ends: a ray lingers where q is small.
+KOKKOS_FORCEINLINE_FUNCTION void add_integrals(SolidRayState& ray, bool taken, double y_change,
+                                               double k_change, double time_change, double rise,
+                                               double near_share) {
+  const double mean_height = ray.height + rise * (1.0 / 3) * (1 + near_share);
+  ray.y += taken ? y_change : 0;
+  ray.spread += taken ? k_change : 0;
+  ray.height_sum += taken ? time_change * mean_height : 0;
+  ray.height2_sum += taken ? time_change * (mean_height * mean_height + rise * rise * (1.0 / 12)) : 0;
+}
 
 /// One time step through a moving, stratified medium: across a slab, or to the turning point inside a layer.
 /// docs/acoustic.md derives the equations.
@@ -118,12 +139,9 @@ KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
     taken = taken & (ray.x + x_change >= ray.low_wall) & (ray.x + x_change <= ray.high_wall);
 
     time_change += half_k * ray.cross_p * cross_mn;
-    const double mean_height = ray.height + rise * (1.0 / 3) * (1 + ray.q * per_q);
     ray.cross_m += taken ? cross_m_change : 0;
-    ray.y += taken ? half_k * (ray.cross_p * weights + cross_mn) : 0;
-    ray.spread += taken ? half_k * weights : 0;
-    ray.height_sum += taken ? time_change * mean_height : 0;
-    ray.height2_sum += taken ? time_change * (mean_height * mean_height + rise * rise * (1.0 / 12)) : 0;
+    add_integrals(ray, taken, half_k * (ray.cross_p * weights + cross_mn), half_k * weights, time_change,
+                  rise, ray.q * per_q);
   }
   const bool turned = taken & turns;
   ray.x += taken ? x_change : 0;
@@ -133,15 +151,12 @@ KOKKOS_FORCEINLINE_FUNCTION Step step_ray(const ReadsUnchanging<Table>& nodes,
   ray.m += taken ? m_change : 0;
   ray.q = taken ? far_q : ray.q;
 
-  // Slabs are aligned, so the lowest set bit of a node is the widest slab that starts there.
-  const std::uint64_t wanted = error < step_tolerance / 256  ? 8 * ray.width
-                               : error < step_tolerance / 10 ? 2 * ray.width
-                                                             : ray.width;
-  const std::uint64_t bits = static_cast<std::uint64_t>(target) | wanted;
-  ray.width = turned ? 1 : taken ? bits & (0 - bits) : ray.width / 2;
+  const std::uint64_t wider = width_after(ray.width, target, error);
+  ray.width = turned ? 1 : taken ? wider : ray.width / 2;
   ray.down = turned ? ~ray.down : ray.down;
   ray.node = taken ? target : ray.node;
   return {static_cast<bool>(taken & !turns), turned, target};
 }
 
 }  // namespace glinda::rays
+// NOLINTEND(readability-implicit-bool-conversion)

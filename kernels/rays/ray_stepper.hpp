@@ -6,6 +6,7 @@
 
 #include "kernels/rays/ray_step.hpp"
 
+// NOLINTBEGIN(readability-implicit-bool-conversion): && and || would branch
 namespace glinda::rays {
 
 using Rays = Kokkos::View<Ray*, Kokkos::HostSpace>;
@@ -67,3 +68,4 @@ struct RayStepper {
 RayStepper make_stepper(const Medium& medium, const Fan& fan, const Rays& rays);
 
 }  // namespace glinda::rays
+// NOLINTEND(readability-implicit-bool-conversion)
