@@ -46,9 +46,8 @@ void draw_map(Plot& plot, const flyover::Job& job, const flyover::Result& result
                                               static_cast<int>(std::min<std::int64_t>(grid.y.count, 101)));
   const auto [quietest, loudest] = std::ranges::minmax(levels);
   const double top = round_up(loudest + 0.01, 5);
-  std::vector<double> edges;
-  for (double edge = std::max(round_up(quietest, 5) - 5, top - 100); edge <= top; edge += 5)
-    edges.push_back(edge);
+  std::vector<double> edges{std::max(round_up(quietest, 5) - 5, top - 100)};
+  while (edges.back() < top) edges.push_back(edges.back() + 5);
   for (double& level : levels) level = std::max(level, edges.front() + 0.01);
   plot.shade(levels, columns, edges);
 
