@@ -18,7 +18,7 @@ enum class Tuning {
 
 /// Each member has an environment variable, described in docs/api.md.
 struct Settings {
-  /// GLINDA_DB: the tuning database's folder. If empty, nothing is stored.
+  /// GLINDA_DB: the tuning database's folder. If this member is empty, nothing is stored.
   std::string database;
   /// GLINDA_SITE_DB: a folder that is read when `database` has no record, and never written.
   std::string site_database;

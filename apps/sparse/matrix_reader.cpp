@@ -45,59 +45,86 @@ void check_size(const Lines& lines, std::int64_t dimension, std::int64_t entries
                   lines.name(), dimension, entries));
 }
 
-/// The file with nothing but its banner, size and entries, all checked. CHOLMOD would take an index of 0 to
-/// mean that all are counted from 0, read "1,5" as 1, and ignore surplus entries.
-std::string checked_matrix_market(Lines& lines) {
-  std::string text = lower_case(fmt::format("{}\n", fmt::join(lines.words(), " ")));
+struct Banner {
+  bool dense = false;
+  bool pattern = false;
+  bool mirrored = false;
+  bool skew = false;
+};
+
+Banner read_banner(const Lines& lines) {
+  const std::string text = lower_case(fmt::format("{}", fmt::join(lines.words(), " ")));
   const auto names = [&text](std::string_view word) {
     return text.find(fmt::format(" {}", word)) != std::string::npos;
   };
-  const bool dense = names("matrix array");
-  const bool pattern = names("pattern");
-  const bool skew = names("skew-symmetric");
-  const bool mirrored = skew || names("symmetric");
+  const Banner banner{names("matrix array"), names("pattern"), names("symmetric") || names("skew-symmetric"),
+                      names("skew-symmetric")};
   if (names("complex") || names("hermitian")) lines.fail("complex matrices are not supported");
-  if (!(dense || names("matrix coordinate")) ||
-      !(names("real") || names("integer") || names("double") || (pattern && !dense)) ||
-      !(mirrored || names("general"))) {
+  const bool has_field =
+      names("real") || names("integer") || names("double") || (banner.pattern && !banner.dense);
+  if (!(banner.dense || names("matrix coordinate")) || !has_field || !(banner.mirrored || names("general"))) {
     lines.fail(
         "the banner must name: matrix, coordinate or array, real or integer or pattern, and general or "
         "symmetric or skew-symmetric");
   }
-  text = fmt::format("%%MatrixMarket matrix {} {} {}\n", dense ? "array" : "coordinate",
-                     pattern ? "pattern" : "real",
-                     skew       ? "skew-symmetric"
-                     : mirrored ? "symmetric"
-                                : "general");
+  return banner;
+}
 
+struct Size {
+  std::int64_t rows = 0;
+  std::int64_t columns = 0;
+  std::int64_t entries = 0;
+};
+
+Size read_size(Lines& lines, const Banner& banner) {
   if (!next_data(lines)) lines.fail("the file ends before its size line");
-  const std::int64_t rows = lines.integer(0, "number of rows", 0, max_dimension);
-  const std::int64_t columns = lines.integer(1, "number of columns", 0, max_dimension);
-  if (mirrored && rows != columns) lines.fail("a symmetric matrix must be square");
-  const std::int64_t entries = !dense     ? lines.integer(2, "number of entries", 0, max_stored_entries)
-                               : mirrored ? rows * (rows + (skew ? -1 : 1)) / 2
-                                          : rows * columns;
-  if (entries > max_stored_entries)
+  Size size{lines.integer(0, "number of rows", 0, max_dimension),
+            lines.integer(1, "number of columns", 0, max_dimension)};
+  if (banner.mirrored && size.rows != size.columns) lines.fail("a symmetric matrix must be square");
+  if (banner.dense) {
+    size.entries =
+        banner.mirrored ? size.rows * (size.rows + (banner.skew ? -1 : 1)) / 2 : size.rows * size.columns;
+  } else {
+    size.entries = lines.integer(2, "number of entries", 0, max_stored_entries);
+  }
+  if (size.entries > max_stored_entries)
     lines.fail(fmt::format("the matrix has over {} entries", max_stored_entries));
-  check_size(lines, std::max(rows, columns), entries);
-  text += dense ? fmt::format("{} {}\n", rows, columns) : fmt::format("{} {} {}\n", rows, columns, entries);
+  check_size(lines, std::max(size.rows, size.columns), size.entries);
+  return size;
+}
 
-  const std::size_t words = dense ? 1 : pattern ? 2 : 3;
-  for (std::int64_t entry = 0; entry < entries; ++entry) {
+void append_entry(const Lines& lines, const Banner& banner, const Size& size, std::string& text) {
+  const std::size_t words = (banner.dense ? 0 : 2) + (banner.pattern ? 0 : 1);
+  if (lines.words().size() != words)
+    lines.fail(fmt::format("an entry needs {} numbers, but this has {}", words, lines.words().size()));
+  if (!banner.dense) {
+    fmt::format_to(std::back_inserter(text), "{} {} ", lines.integer(0, "row", 1, size.rows),
+                   lines.integer(1, "column", 1, size.columns));
+  }
+  const std::string_view value = banner.pattern ? "" : lines.words().back();
+  if (!banner.pattern && !std::isfinite(parse<double>(value).value_or(NAN))) {
+    lines.fail(fmt::format("the value {:?} is not a finite number", value.substr(0, 40)));
+  }
+  text.append(value).push_back('\n');
+}
+
+/// The file with nothing but its banner, size and entries, all checked. CHOLMOD would take an index of 0 to
+/// mean that all are counted from 0, read "1,5" as 1, and ignore surplus entries.
+std::string checked_matrix_market(Lines& lines) {
+  const Banner banner = read_banner(lines);
+  const Size size = read_size(lines, banner);
+  const char* symmetry = banner.skew ? "skew-symmetric" : banner.mirrored ? "symmetric" : "general";
+  std::string text =
+      fmt::format("%%MatrixMarket matrix {} {} {}\n{} {} {}\n", banner.dense ? "array" : "coordinate",
+                  banner.pattern ? "pattern" : "real", symmetry, size.rows, size.columns,
+                  banner.dense ? "" : std::to_string(size.entries));
+  for (std::int64_t entry = 0; entry < size.entries; ++entry) {
     if (!next_data(lines))
-      lines.fail(fmt::format("the file ends after {} of its {} entries", entry, entries));
-    if (lines.words().size() != words)
-      lines.fail(fmt::format("an entry needs {} numbers, but this has {}", words, lines.words().size()));
-    if (!dense)
-      fmt::format_to(std::back_inserter(text), "{} {} ", lines.integer(0, "row", 1, rows),
-                     lines.integer(1, "column", 1, columns));
-    if (!pattern && !std::isfinite(parse<double>(lines.words().back()).value_or(NAN))) {
-      lines.fail(fmt::format("the value {:?} is not a finite number", lines.words().back().substr(0, 40)));
-    }
-    text.append(pattern ? "" : lines.words().back()).push_back('\n');
+      lines.fail(fmt::format("the file ends after {} of its {} entries", entry, size.entries));
+    append_entry(lines, banner, size, text);
   }
   if (next_data(lines))
-    lines.fail(fmt::format("there are more than the {} entries of the size line", entries));
+    lines.fail(fmt::format("there are more than the {} entries of the size line", size.entries));
   return text;
 }
 

@@ -66,14 +66,18 @@ Runtime::Runtime(Settings settings)
 }
 
 Runtime::~Runtime() {
+  // Each record costs an fsync, which a program's many trivial loops are not worth.
+  constexpr double worth_a_record_seconds = 0.01;
   std::vector<Tuner*> used;
   for (const auto& [key, tuner] : tuners_) {
-    if (tuner->seconds() > 0) used.push_back(tuner.get());
+    if (tuner->seconds() > (tuner->has_mature_record() ? worth_a_record_seconds : 0))
+      used.push_back(tuner.get());
   }
-  // Each record costs an fsync, which a program's many trivial loops are not worth.
+
   constexpr std::size_t always_stored = 32;
   std::ranges::sort(used, std::greater{}, &Tuner::seconds);
-  for (std::size_t i = 0; i < used.size() && (i < always_stored || used[i]->seconds() > 0.01); ++i)
+  for (std::size_t i = 0;
+       i < used.size() && (i < always_stored || used[i]->seconds() > worth_a_record_seconds); ++i)
     store(*used[i]);
 }
 

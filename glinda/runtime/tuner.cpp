@@ -25,6 +25,7 @@ void Tuner::restore(const db::Record& record, std::int64_t size) {
   model.timeline = record.timeline;
   calls_ = record.calls;
   restored_ = true;
+  has_mature_record_ = !searches() && record.calls >= 3 && db::size_class(record.elements) == key_.size_class;
 
   const std::optional<Variant> plan = choices_.find(record.plan);
   std::vector<Candidate> known;

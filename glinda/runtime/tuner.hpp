@@ -77,6 +77,8 @@ class Tuner {
 
   std::int64_t calls() const { return calls_; }
   bool is_restored() const { return restored_; }
+  /// The database has this size's record, from enough calls to have found the costly elements.
+  bool has_mature_record() const { return has_mature_record_; }
   /// The time of this process's calls.
   double seconds() const { return seconds_; }
   const Outcome& last() const { return last_; }
@@ -111,6 +113,7 @@ class Tuner {
   int untimed_calls_ = 0;
   Tuning tuning_;
   bool restored_ = false;
+  bool has_mature_record_ = false;
   std::atomic<bool> busy_ = false;
 };
 

@@ -74,6 +74,21 @@ TEST(Tuning, ARecordThatMeasurementsContradictIsDropped) {
   configure({});
 }
 
+TEST(Tuning, ATrivialLoopIsNotStoredAgainAndAgain) {
+  const TemporaryFolder folder;
+  const auto files_after_a_run = [&] {
+    configure({.database = folder.path(), .devices = "host"});
+    for (int call = 0; call < 3; ++call)
+      glinda::parallel_for("trivial", HostRange(0, 1), [](std::int64_t) {});
+    configure({});
+    return files_in(folder.path());
+  };
+  const auto first = files_after_a_run();
+  // A run that loses its core for 10 ms is rightly stored, so one of two must do.
+  const auto second = files_after_a_run();
+  EXPECT_TRUE(second == first || files_after_a_run() == second);
+}
+
 TEST(Tuning, FrozenAndOffWriteNothing) {
   const TemporaryFolder folder;
   configure({.database = folder.path()});
@@ -97,7 +112,7 @@ TEST(Tuning, ASiteDatabaseIsReadButNeverWritten) {
   run_peaked(4);
   configure({.database = own.path(), .site_database = site.path()});
   const auto stored = files_in(site.path());
-  EXPECT_TRUE(run_peaked(4).from_database);
+  EXPECT_TRUE(run_peaked(4, 5000).from_database);
   configure({});
   EXPECT_EQ(files_in(site.path()), stored);
   EXPECT_EQ(files_in(own.path()).size(), 1U);

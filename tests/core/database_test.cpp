@@ -158,13 +158,13 @@ TEST_F(DatabaseTest, Survives32WritersAnd200Kills) {
   std::array<int, 2> receipts{};
   ASSERT_EQ(pipe(receipts.data()), 0);
   std::map<std::int64_t, std::int64_t> reported;
-  std::vector<pid_t> writers;
+  std::vector<pid_t> writers(32);
   const auto stop = [](pid_t writer) {
     kill(writer, SIGKILL);
     waitpid(writer, nullptr, 0);
   };
   std::mt19937 random(5);
-  for (int writer = 0; writer < 32; ++writer) writers.push_back(start_writer(database, writer, receipts[1]));
+  for (int writer = 0; writer < 32; ++writer) writers[writer] = start_writer(database, writer, receipts[1]);
   for (int round = 0; round < 200; ++round) {
     std::this_thread::sleep_for(std::chrono::microseconds(random() % 3000));
     pid_t& victim = writers[random() % writers.size()];
