@@ -107,7 +107,8 @@ int main(int argc, char** argv) try {
     first_calls.push_back(warm_first_call(suite, workload));
   const double first_sorted_call = warm_first_call(suite, "many-short-hinted");
   const std::vector<double> searches{
-      offline_vs_exhaustive(suite, "short-hinted", {"in-order", "sorted", "sorted-256", "sorted-4096"}),
+      offline_vs_exhaustive(suite, "short-hinted",
+                            {"in-order", "sorted", "sorted-512", "sorted-256", "sorted-4096"}),
       offline_vs_exhaustive(suite, "transposition", {"rows", "square-tiles", "given-tiles"}),
       offline_vs_exhaustive(suite, "giant", {"in-order"})};
   const double lookup = lookup_seconds(suite);

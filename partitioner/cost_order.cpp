@@ -44,6 +44,7 @@ Totals totals_of(std::span<const float> costs) {
 
 void sort_by_cost(std::span<const float> costs, std::uint16_t* order) {
   constexpr int buckets = 24 * 32;  // 24 octaves below the costliest element.
+  constexpr std::size_t narrow_window = 512;
   const int lowest = magnitude(totals_of(costs).largest) - (buckets - 1);
   const std::size_t size = costs.size();
   std::array<std::int16_t, max_window> keys;
@@ -51,9 +52,11 @@ void sort_by_cost(std::span<const float> costs, std::uint16_t* order) {
     keys[i] = static_cast<std::int16_t>(std::max(magnitude(costs[i]) - lowest, 0));
   std::array<std::uint32_t, buckets> starts{};
   for (std::size_t i = 0; i < size; ++i) ++starts[keys[i]];
-  // The costliest few form no runs. Left in index order, they are at least read front to back.
+  // A narrow window is for loops that are bound by memory. Its costliest few form no runs, and left in index
+  // order they are at least read front to back.
+  const std::size_t tail = size <= narrow_window ? size / 8 : 0;
   std::int16_t last = buckets - 1;
-  for (; last > 0 && starts[last - 1] < 8 && starts[last - 1] + starts[last] <= size / 32; --last)
+  for (; last > 0 && starts[last - 1] < 16 && starts[last - 1] + starts[last] <= tail; --last)
     starts[last - 1] += starts[last];
   std::exclusive_scan(starts.begin(), starts.begin() + last + 1, starts.begin(), 0U);
   for (std::size_t i = 0; i < size; ++i)

@@ -11,6 +11,7 @@ namespace glinda::detail {
 inline constexpr std::array range_forms{Form{"in-order"}};
 /// Narrower windows break up the runs of equal cost, and wider ones fall out of the first-level cache.
 inline constexpr std::array hinted_range_forms{Form{"in-order"}, Form{"sorted", 1024},
+                                               Form{"sorted-512", 512},
                                                Form{.name = "sorted-256", .window = 256, .offline = true},
                                                Form{.name = "sorted-4096", .window = 4096, .offline = true}};
 inline constexpr std::array tile_forms{Form{"rows"}, Form{"square-tiles"},

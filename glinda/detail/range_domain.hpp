@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -39,9 +40,11 @@ struct RangeDomain {
   GLINDA_ALWAYS_INLINE void in_form(const Claim& claim, const Worker& worker, const Visit& visit) const {
     if constexpr (hinted) {
       if (const std::uint16_t* order = worker.order) {
-        const std::int64_t window_mask = -worker.window;
-        for (std::int64_t i = claim.begin, end = claim.end; i < end; ++i)
-          visit(index((i & window_mask) + order[i]));
+        for (std::int64_t i = claim.begin; i < claim.end;) {
+          const std::int64_t window = i & -worker.window;
+          const std::int64_t end = std::min(claim.end, window + worker.window);
+          for (const Index base = index(window); i < end; ++i) visit(static_cast<Index>(base + order[i]));
+        }
         return;
       }
     }

@@ -44,9 +44,10 @@ std::uint64_t fingerprint(const Loop& loop) {
 }  // namespace
 
 CostProfile profile_from_hints(const Loop& loop, const std::string& name) {
-  // Past this, no few elements outweigh the rest by enough to repay a pass over all of them.
-  if (loop.size > std::int64_t{1} << 26) return {};
-  const std::int64_t window = std::clamp<std::int64_t>(loop.size / 256, 4, 4096);
+  // Among more elements, one seldom outweighs the rest, and the pass would add a tenth to a call of tiny
+  // ones.
+  if (loop.size > std::int64_t{1} << 17) return {};
+  const std::int64_t window = std::max<std::int64_t>(loop.size / 256, 4);
   std::vector<std::vector<Segment>> parts(loop.threads);
   for_each_window(loop, name, window, [&](int worker, std::int64_t first, std::span<const float> costs) {
     summarize_costs(costs, first, parts[worker]);
