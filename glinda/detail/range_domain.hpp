@@ -35,6 +35,13 @@ struct RangeDomain {
     for (Index i = index(begin), last = index(end); i < last; ++i) visit(i);
   }
 
+  /// Inlined into the loops around it, this would leave the body short of registers.
+  template <class Visit>
+  GLINDA_NOINLINE static void in_window(Index base, const std::uint16_t* offset, const std::uint16_t* end,
+                                        Visit visit) {
+    for (; offset != end; ++offset) visit(static_cast<Index>(base + *offset));
+  }
+
   /// Visits a claim in the order of the worker's form.
   template <class Visit>
   GLINDA_ALWAYS_INLINE void in_form(const Claim& claim, const Worker& worker, const Visit& visit) const {
@@ -43,7 +50,8 @@ struct RangeDomain {
         for (std::int64_t i = claim.begin; i < claim.end;) {
           const std::int64_t window = i & -worker.window;
           const std::int64_t end = std::min(claim.end, window + worker.window);
-          for (const Index base = index(window); i < end; ++i) visit(static_cast<Index>(base + order[i]));
+          in_window(index(window), order + i, order + end, visit);
+          i = end;
         }
         return;
       }
