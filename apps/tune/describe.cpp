@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -10,6 +11,16 @@
 #include "tuning-db/format.hpp"
 
 namespace glinda::tune {
+
+namespace {
+
+/// 0 unless it was measured: a prediction beside the plan's measured time would make a false speed-up.
+double kokkos_seconds(const db::Record& record) {
+  const auto rating = std::ranges::find(record.ratings, record.baseline, &db::Rating::variant);
+  return rating == record.ratings.end() ? 0 : rating->measured_seconds;
+}
+
+}  // namespace
 
 nlohmann::json summary_of(const Entry& entry) {
   const db::Record& record = entry.record;
@@ -22,7 +33,7 @@ nlohmann::json summary_of(const Entry& entry) {
           {"shape", explain_record(record).shape},
           {"plan", to_string(record.plan)},
           {"seconds", record.seconds_of(record.plan)},
-          {"kokkos_seconds", record.seconds_of(record.baseline)},
+          {"kokkos_seconds", kokkos_seconds(record)},
           {"site", entry.from_site},
           {"file", entry.file.string()}};
 }
@@ -48,7 +59,7 @@ void print_summaries(const std::vector<Entry>& entries, bool json) {
       {"label", "program", "elements", "threads", "plan", "before", "after", "speed-up"}};
   for (const Entry& entry : entries) {
     const db::Record& record = entry.record;
-    const double before = record.seconds_of(record.baseline);
+    const double before = kokkos_seconds(record);
     const double after = record.seconds_of(record.plan);
     summaries.push_back(summary_of(entry));
     rows.push_back({loop_name(record), record.key.program + (entry.from_site ? " (site)" : ""),

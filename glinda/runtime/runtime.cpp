@@ -70,8 +70,7 @@ Runtime::~Runtime() {
   constexpr double worth_a_record_seconds = 0.01;
   std::vector<Tuner*> used;
   for (const auto& [key, tuner] : tuners_) {
-    if (tuner->seconds() > (tuner->has_mature_record() ? worth_a_record_seconds : 0))
-      used.push_back(tuner.get());
+    if (tuner->has_news()) used.push_back(tuner.get());
   }
 
   constexpr std::size_t always_stored = 32;
@@ -146,7 +145,7 @@ Lease Runtime::lease(const TunerRequest& request) {
 
 void Runtime::finish(Tuner& tuner, const Outcome& outcome) {
   tuner.finish(outcome);
-  if (tuner.seconds() >= tuner.store_at_seconds) store(tuner);
+  if (tuner.seconds() >= tuner.store_at_seconds && tuner.has_news()) store(tuner);
 }
 
 void Runtime::store(Tuner& tuner) {

@@ -77,8 +77,8 @@ class Tuner {
 
   std::int64_t calls() const { return calls_; }
   bool is_restored() const { return restored_; }
-  /// The database has this size's record, from enough calls to have found the costly elements.
-  bool has_mature_record() const { return has_mature_record_; }
+  /// False if storing a record would cost more than the loop's few calls could have taught.
+  bool has_news() const { return seconds_ > (has_mature_record_ ? 0.1 : 0); }
   /// The time of this process's calls.
   double seconds() const { return seconds_; }
   const Outcome& last() const { return last_; }
@@ -113,6 +113,7 @@ class Tuner {
   int untimed_calls_ = 0;
   Tuning tuning_;
   bool restored_ = false;
+  /// The database has this size's record, from enough calls to have found the costly elements.
   bool has_mature_record_ = false;
   std::atomic<bool> busy_ = false;
 };

@@ -84,7 +84,7 @@ TEST(Tuning, ATrivialLoopIsNotStoredAgainAndAgain) {
     return files_in(folder.path());
   };
   const auto first = files_after_a_run();
-  // A run that loses its core for 10 ms is rightly stored, so one of two must do.
+  // A run that loses its core for long is rightly stored, so one of two must do.
   const auto second = files_after_a_run();
   EXPECT_TRUE(second == first || files_after_a_run() == second);
 }

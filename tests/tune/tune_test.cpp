@@ -58,6 +58,7 @@ TEST_F(Tune, ListsAndShows) {
   store("b\033[2J");
   store("a");
   EXPECT_EQ(query("list --json")[0]["label"], "a");
+  EXPECT_EQ(query("list --json")[0]["kokkos_seconds"], 0.583);
   EXPECT_THAT(tune("list").out,
               AllOf(HasSubstr("balanced in-order"), HasSubstr("1.10x"), Not(HasSubstr("\033"))));
   EXPECT_THAT(tune("show a").out,
