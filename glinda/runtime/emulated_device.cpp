@@ -23,16 +23,16 @@ class EmulatedDevice final : public Device {
   }
 
   Buffer allocate(Memory memory, std::size_t bytes) override {
-    static constexpr std::align_val_t alignment{256};
+    static constexpr std::align_val_t as_on_a_gpu{256};
     const std::size_t counted = memory == Memory::device ? bytes : 0;
     if (counted > traits_.memory_bytes - used_bytes_) return {};
-    auto* data = static_cast<std::byte*>(::operator new(bytes, alignment, std::nothrow));
+    auto* data = static_cast<std::byte*>(::operator new(bytes, as_on_a_gpu, std::nothrow));
     if (data == nullptr) return {};
     used_bytes_ += counted;
     std::memset(data, static_cast<int>(poison), bytes);
     return {data, [this, counted](std::byte* allocation) {
               used_bytes_ -= counted;
-              ::operator delete(allocation, alignment);
+              ::operator delete(allocation, as_on_a_gpu);
             }};
   }
 
