@@ -54,20 +54,23 @@ nlohmann::json details_of(const Entry& entry) {
 }
 
 void print_summaries(const std::vector<Entry>& entries, bool json) {
-  nlohmann::json summaries = nlohmann::json::array();
+  if (json) {
+    nlohmann::json summaries = nlohmann::json::array();
+    for (const Entry& entry : entries) summaries.push_back(summary_of(entry));
+    return print_json(summaries);
+  }
   std::vector<std::vector<std::string>> rows{
       {"label", "program", "elements", "threads", "plan", "before", "after", "speed-up"}};
   for (const Entry& entry : entries) {
     const db::Record& record = entry.record;
     const double before = kokkos_seconds(record);
     const double after = record.seconds_of(record.plan);
-    summaries.push_back(summary_of(entry));
     rows.push_back({loop_name(record), record.key.program + (entry.from_site ? " (site)" : ""),
                     std::to_string(record.elements), std::to_string(record.key.threads),
                     to_string(record.plan), format_seconds(before), format_seconds(after),
                     format_ratio(before, after)});
   }
-  json ? print_json(summaries) : print_table(rows);
+  print_table(rows);
 }
 
 void list(const Common& common) {
@@ -80,22 +83,24 @@ void list(const Common& common) {
 }
 
 void show(const Common& common, const std::string& label) {
-  nlohmann::json all = nlohmann::json::array();
-  for (const Entry& entry : read_catalog(common, label)) {
-    all.push_back(details_of(entry));
-    if (common.json) continue;
+  const std::vector<Entry> entries = read_catalog(common, label);
+  if (common.json) {
+    nlohmann::json all = nlohmann::json::array();
+    for (const Entry& entry : entries) all.push_back(details_of(entry));
+    return print_json(all);
+  }
+  for (const Entry& entry : entries) {
     const db::Key& key = entry.record.key;
     Explanation explanation = explain_record(entry.record);
     explanation.label = printable(label);
     explanation.plan = printable(explanation.plan);
     for (auto& alternative : explanation.alternatives) alternative.variant = printable(alternative.variant);
-    std::cout << (all.size() > 1 ? "\n" : "")
+    std::cout << (&entry == entries.data() ? "" : "\n")
               << printable(fmt::format("program:  {}, on {} threads of {}{}", key.program, key.threads,
                                        key.cpu, key.accelerator.empty() ? "" : " and " + key.accelerator))
               << '\n'
               << explanation;
   }
-  if (common.json) print_json(all);
 }
 
 }  // namespace glinda::tune

@@ -21,6 +21,7 @@ class DeviceSet {
   Accelerator* accelerator() const { return accelerator_; }
   /// Kokkos's GPU, permitted or not, since Views may live on it; null in a build without one.
   Accelerator* gpu() const { return gpu_.get(); }
+  bool accelerator_is_gpu() const { return accelerator_ != nullptr && accelerator_ == gpu_.get(); }
   /// False if anywhere() loops simply run on the host, in place.
   bool moves_data() const { return accelerator_ != nullptr || gpu_ != nullptr; }
 

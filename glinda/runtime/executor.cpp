@@ -6,6 +6,7 @@
 #include "glinda/error.hpp"
 #include "glinda/runtime/clock.hpp"
 #include "glinda/runtime/device_run.hpp"
+#include "glinda/runtime/flag_scope.hpp"
 #include "glinda/runtime/runtime.hpp"
 
 namespace glinda::detail {
@@ -17,7 +18,7 @@ bool is_permitted(Mode mode, const Loop& loop, Runtime& runtime) {
       loop.offload != nullptr && !loop.offload->forms.empty() && devices.accelerator() != nullptr;
   if (runtime.settings().tuning == Tuning::off) {
     return mode == Mode::blocks || mode == Mode::kokkos ||
-           (mode == Mode::device && offloads && devices.accelerator() == devices.gpu());
+           (mode == Mode::device && offloads && devices.accelerator_is_gpu());
   }
   const std::optional<double> share = !offloads ? 0 : devices.host_permitted() ? runtime.settings().split : 1;
   if (mode == Mode::device) return !share || share == 1.0;
@@ -200,7 +201,7 @@ class Call {
     const auto feed = [&] { device.run_queue(schedule, host.queues(), trades ? &trade : nullptr); };
     devices_->feeder.post(std::cref(feed));
     // Kokkos Tools expect one thread to launch all kernels, and fence the whole program around each.
-    if (devices_->accelerator() == devices_->gpu() && kokkos_tools_loaded()) devices_->feeder.wait();
+    if (devices_->accelerator_is_gpu() && kokkos_tools_loaded()) devices_->feeder.wait();
     try {
       host.run(loop_, orders_);
     } catch (...) {
@@ -247,17 +248,10 @@ void drain(DeviceSet& devices) noexcept {
 /// Set while this thread's call holds the devices. A variant that runs loops of its own is then inside it.
 thread_local bool holds_devices = false;
 
-struct DeclaringScope {
-  DeclaringScope() { holds_devices = true; }
-  DeclaringScope(const DeclaringScope&) = delete;
-  DeclaringScope& operator=(const DeclaringScope&) = delete;
-  ~DeclaringScope() { holds_devices = false; }
-};
-
 void run_with_declared_data(const Loop& loop, Runtime& runtime, const Lease& tuner) {
   DeviceSet& devices = runtime.devices();
   const std::lock_guard lock(devices.mutex);
-  const DeclaringScope scope;
+  const FlagScope scope(holds_devices);
   const auto in_loop = [&](const std::exception& fault) {
     return Error("in loop '" + tuner.name() + "': " + fault.what());
   };

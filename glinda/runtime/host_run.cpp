@@ -3,23 +3,13 @@
 #include <utility>
 
 #include "glinda/runtime/clock.hpp"
+#include "glinda/runtime/flag_scope.hpp"
 #include "glinda/runtime/kokkos_glue.hpp"
 
 namespace glinda::detail {
 namespace {
 
 thread_local bool is_worker = false;
-
-class WorkerScope {
- public:
-  WorkerScope() : was_worker_(std::exchange(is_worker, true)) {}
-  WorkerScope(const WorkerScope&) = delete;
-  WorkerScope& operator=(const WorkerScope&) = delete;
-  ~WorkerScope() { is_worker = was_worker_; }
-
- private:
-  bool was_worker_;
-};
 
 class BlockWorker final : public Worker {
  public:
@@ -73,7 +63,7 @@ struct Assignment {
     worker.form = form;
     worker.order = order;
     worker.window = window;
-    const WorkerScope scope;
+    const FlagScope scope(is_worker);
     work(worker);
   }
 

@@ -178,10 +178,7 @@ bool tuning_enabled(std::string_view label) {
 
 bool has_accelerator() { return Runtime::instance().devices().accelerator() != nullptr; }
 
-bool accelerator_is_gpu() {
-  return has_accelerator() &&
-         Runtime::instance().devices().accelerator() == Runtime::instance().devices().gpu();
-}
+bool accelerator_is_gpu() { return Runtime::instance().devices().accelerator_is_gpu(); }
 
 }  // namespace detail
 
