@@ -58,6 +58,10 @@ if(KokkosKernels_FOUND)
   target_link_libraries(bench-kernels PRIVATE Kokkos::kokkoskernels)
 endif()
 
+add_subdirectory(cluster)
+add_subdirectory(interfaces)
+add_subdirectory(pool)
+
 if("CUDA" IN_LIST Kokkos_DEVICES)
   find_package(CUDAToolkit REQUIRED)
   glinda_timed_program(bench-gpu-kernels SOURCES gpu_kernels.cpp LIBRARIES glinda_bench_matrices CUDA::cusparse)

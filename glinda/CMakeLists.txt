@@ -53,3 +53,6 @@ add_library(glinda STATIC runtime/cuda_glue.cpp runtime/kokkos_glue.cpp $<TARGET
 add_library(glinda::glinda ALIAS glinda)
 glinda_target(glinda)
 target_link_libraries(glinda PUBLIC Kokkos::kokkos Threads::Threads PRIVATE glinda_core)
+
+add_subdirectory(../partitioner/cluster cluster)
+add_subdirectory(mpi)

@@ -17,6 +17,8 @@ std::string program_name() {
   return std::filesystem::read_symlink("/proc/self/exe", ignored).filename();
 }
 
+}  // namespace
+
 std::string cpu_model() {
   utsname system{};
   uname(&system);
@@ -30,8 +32,6 @@ std::string cpu_model() {
   }
   return model;
 }
-
-}  // namespace
 
 Archive::Archive(const Settings& settings) : journal_(settings.journal) {
   process_.program = program_name();

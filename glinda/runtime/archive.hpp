@@ -13,6 +13,8 @@
 
 namespace glinda::detail {
 
+std::string cpu_model();
+
 /// This process's dealings with the tuning database. Records are written by a thread of its own, so that no
 /// call waits for a disk.
 class Archive {

@@ -8,6 +8,7 @@
 #include "glinda/runtime/device_run.hpp"
 #include "glinda/runtime/flag_scope.hpp"
 #include "glinda/runtime/runtime.hpp"
+#include "glinda/runtime/survey.hpp"
 
 namespace glinda::detail {
 namespace {
@@ -49,13 +50,23 @@ class Call {
     if (devices_ == nullptr && loop_.offload != nullptr && tuner_.seconds() == 0) note_traffic();
     if (tuner_.calls() == 0) open();
     outcome_.variant = tuner_.next();
+    const bool off_plan = survey_ != nullptr && switch_to_measuring_mode();
     outcome_.size = loop_.size;
     outcome_.start = now();
     if (!uses_device(outcome_.variant.mode) || !run_with_accelerator()) run_on_host();
-    runtime_.finish(tuner_, outcome_);
+    if (survey_ != nullptr) survey_->profile = measured_ ? model_.profile : CostProfile();
+    if (!off_plan) runtime_.finish(tuner_, outcome_);
   }
 
  private:
+  /// True if the planned mode measures nothing, and another is to run in its place.
+  bool switch_to_measuring_mode() {
+    const Mode mode = outcome_.variant.mode;
+    if (mode == Mode::balanced || uses_device(mode) || !tuner_.choices().permits(Mode::balanced))
+      return false;
+    outcome_.variant = tuner_.choices().on_host(outcome_.variant);
+    return true;
+  }
   /// With no accelerator nothing moves, but the record should still tell a simulation what would.
   void note_traffic() {
     CallData data;
@@ -104,6 +115,7 @@ class Call {
   /// The model describes the champion's forms, and a rival's costs would mislead it.
   bool is_profiled() const {
     const Variant variant = outcome_.variant;
+    if (survey_ != nullptr) return true;
     return tuner_.wants_profile() &&
            (model_.profile.empty() || variant == tuner_.choices().in_mode(tuner_.champion(), variant.mode));
   }
@@ -147,7 +159,8 @@ class Call {
     const double seconds = now() - start;
     const HostMeasurement measured = host.measurement(loop_);
     model_.note(start, measured, {});
-    model_.learn_host(measured, loop_.size, seconds, tuner_.is_exploring());
+    model_.learn_host(measured, loop_.size, seconds, tuner_.is_exploring() || survey_ != nullptr);
+    measured_ = true;
     // Steady calls learn only now and then, so that must not count against this variant.
     outcome_.start += now() - start - seconds;
   }
@@ -218,6 +231,7 @@ class Call {
     const HostMeasurement measured = host.measurement(loop_);
     model_.note(start, measured, device.measurement());
     model_.learn_split(measured, device.measurement(), end - start);
+    measured_ = true;
   }
 
   static HostRun& host_run() {
@@ -232,6 +246,8 @@ class Call {
   DeviceSet* devices_;
   HostOrders orders_;
   Outcome outcome_;
+  Survey* survey_ = Survey::current();
+  bool measured_ = false;
 };
 
 /// A failed call may have left work in a queue that refers to the call's own memory.
@@ -284,7 +300,7 @@ void run(const Loop& loop) {
   const Lease tuner = runtime.lease({loop.site, loop.label, loop.size, loop.threads, choices});
   if (loop.offload != nullptr && runtime.devices().moves_data()) {
     run_with_declared_data(loop, runtime, tuner);
-  } else if (tuner->take_untimed_call()) {
+  } else if (Survey::current() == nullptr && tuner->take_untimed_call()) {
     const long tick = coarse_tick();
     run_blocks(loop, {tuner.name(), tuner->next().form}, 1);
     if (coarse_tick() != tick) tuner->time_next_call();  // The loop may have turned heavy.

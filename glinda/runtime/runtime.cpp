@@ -7,6 +7,7 @@
 #include "glinda/detail/forms.hpp"
 #include "glinda/error.hpp"
 #include "glinda/runtime/kokkos_glue.hpp"
+#include "glinda/runtime/node_share.hpp"
 #include "glinda/runtime/text.hpp"
 
 namespace glinda {
@@ -17,6 +18,7 @@ namespace {
 std::atomic<Runtime*> running = nullptr;
 std::mutex start_mutex;
 std::optional<Settings> configured;
+NodeShare node_share;
 std::uint64_t generations = 0;
 
 void stop() { const std::unique_ptr<Runtime> stopping(running.exchange(nullptr)); }
@@ -154,7 +156,8 @@ void Runtime::store(Tuner& tuner) {
   // What a loop did under constraint must not replace what it learnt without.
   const bool constrained = !pinned_names_.empty() || ((settings_.split || !devices_.host_permitted()) &&
                                                       tuner.choices().is_offloadable());
-  if (tuner.learns() && !constrained) archive_.store(tuner, accelerator_model(tuner));
+  if (tuner.learns() && !constrained && node_share.writes_database)
+    archive_.store(tuner, accelerator_model(tuner));
 }
 
 std::optional<Explanation> Runtime::explain(std::string_view label) {
@@ -174,6 +177,17 @@ std::optional<Explanation> Runtime::explain(std::string_view label) {
 
 bool tuning_enabled(std::string_view label) {
   return Runtime::instance(label).settings().tuning != Tuning::off;
+}
+
+void share_node(const NodeShare& share) {
+  const std::lock_guard lock(start_mutex);
+  if (share.rank != node_share.rank || share.ranks != node_share.ranks) stop();
+  node_share = share;
+}
+
+std::string node_kind() {
+  const Accelerator* accelerator = Runtime::instance().devices().accelerator();
+  return cpu_model() + (accelerator != nullptr ? " + " + accelerator->device->traits().model : "");
 }
 
 bool has_accelerator() { return Runtime::instance().devices().accelerator() != nullptr; }
