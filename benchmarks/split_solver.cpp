@@ -61,7 +61,8 @@ void report_solver(Suite& suite) {
   for (float& cost : costs)
     cost = 1e-6F / std::pow(1 - std::uniform_real_distribution<float>()(random), 1 / 1.1F);
   const Machine machine{
-      .threads = 64, .device = {.throughput = 300, .latency = 20}, .traffic = {.per_device_element = 16}};
+      .threads = 64,
+      .accelerators = {{.rates = {.throughput = 300, .latency = 20}, .traffic = {.per_device_element = 16}}}};
   suite.add("solve-a-million", "glinda", [&] {
     constexpr std::size_t window = 125;
     std::vector<Segment> segments;

@@ -8,8 +8,10 @@ add_library(glinda_core STATIC
   ../profiler/device_profile.cpp
   ../profiler/shape.cpp
   ../partitioner/balance.cpp
+  ../partitioner/bands.cpp
   ../partitioner/cost_order.cpp
   ../partitioner/plan.cpp
+  ../partitioner/ranking.cpp
   ../partitioner/schedule.cpp
   ../partitioner/selector.cpp
   ../partitioner/simulator.cpp
@@ -29,12 +31,15 @@ target_link_libraries(glinda_core PRIVATE
 add_library(glinda_runtime OBJECT
   runtime/archive.cpp
   runtime/binder.cpp
+  runtime/call.cpp
   runtime/call_data.cpp
   runtime/choices.cpp
   runtime/cost_hints.cpp
+  runtime/device_data.cpp
   runtime/device_memory.cpp
   runtime/device_run.cpp
   runtime/device_set.cpp
+  runtime/device_team.cpp
   runtime/emulated_device.cpp
   runtime/executor.cpp
   runtime/form_executor.cpp

@@ -17,6 +17,11 @@ struct Explanation {
     double measured_seconds = 0;
   };
 
+  struct Share {
+    std::string accelerator;
+    std::int64_t elements = 0;
+  };
+
   std::string label;
   std::int64_t elements = 0;
   /// Those of earlier processes included.
@@ -36,6 +41,8 @@ struct Explanation {
   /// The latest call, which may have been a trial: its variant, and who ran at least one element.
   std::string last_variant;
   int last_host_threads = 0;
+  std::vector<Share> last_shares;
+  /// All the shares together, with their names joined by " + ".
   std::string last_accelerator;
   std::int64_t last_accelerator_elements = 0;
   double last_seconds = 0;

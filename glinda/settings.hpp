@@ -26,7 +26,7 @@ struct Settings {
   Tuning tuning = Tuning::adapt;
   /// GLINDA_DEVICES, such as "host,cuda:0". If empty: the host, and Kokkos's GPU if it has one.
   std::string devices;
-  /// GLINDA_SPLIT: the accelerator's share of an anywhere() loop's work.
+  /// GLINDA_SPLIT: the accelerators' share of an anywhere() loop's work.
   std::optional<double> split;
   /// GLINDA_VARIANT: modes and forms to use in place of tuning, such as "one-thread,scalar".
   std::string variant;

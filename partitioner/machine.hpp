@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <vector>
 
 #include "profiler/device_profile.hpp"
 
@@ -22,14 +23,21 @@ struct Traffic {
   bool operator==(const Traffic&) const = default;
 };
 
+/// One accelerator, as one loop finds it.
+struct AcceleratorModel {
+  DeviceProfile rates;
+  double memory = std::numeric_limits<double>::infinity();
+  Traffic traffic;
+
+  bool has_room() const { return traffic.device_memory <= memory; }
+};
+
 /// Everything but the elements' costs that a plan's time depends on.
 struct Machine {
   int threads = 1;
   /// Starting and joining the host threads.
   double launch_seconds = 0;
-  DeviceProfile device;
-  double device_memory = std::numeric_limits<double>::infinity();
-  Traffic traffic;
+  std::vector<AcceleratorModel> accelerators;
 };
 
 }  // namespace glinda

@@ -9,10 +9,12 @@ namespace {
 
 Split choose_split(const CostProfile& profile, const Machine& machine, const SplitRequest& request) {
   if (!request.probing)
-    return request.share ? pinned_split(profile, *request.share) : best_split(profile, machine);
-  // Half of what the device is guessed to manage: it takes more if it ends early.
-  const double guess = machine.device.throughput / (machine.device.throughput + machine.threads);
-  return probing_split(profile, request.share.value_or(guess / 2));
+    return request.share ? pinned_split(profile, machine, *request.share) : best_split(profile, machine);
+  double throughput = 0;
+  for (const AcceleratorModel& accelerator : machine.accelerators) throughput += accelerator.rates.throughput;
+  // Half of what the devices are guessed to manage: they take more if they end early.
+  return probing_split(profile, machine,
+                       request.share.value_or(throughput / (throughput + machine.threads) / 2));
 }
 
 }  // namespace
@@ -27,7 +29,7 @@ Schedule plan_split(const CostProfile& profile, const Machine& machine, const Sp
   Split split = choose_split(profile, machine, request);
   Schedule schedule(profile.size());
   add_balanced_queues(schedule, split.host, machine.threads, Costs::shifting);
-  add_device_queue(schedule, std::move(split.device), machine.threads);
+  for (auto& segments : split.devices) add_device_queue(schedule, std::move(segments), machine.threads);
   return schedule;
 }
 

@@ -30,7 +30,7 @@ struct Span : Range {
   }
 };
 
-/// Which elements go where, and in what order: one queue for each host worker, then one for the accelerator.
+/// Which elements go where, and in what order: a queue for each host worker, then for each accelerator.
 class Schedule {
  public:
   Schedule() = default;

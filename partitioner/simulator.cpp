@@ -17,13 +17,23 @@ double slowest_block_seconds(const CostProfile& profile, int threads) {
   return slowest;
 }
 
+/// Bringing to the host, and back, the data that lives on accelerators other than `except`.
+double fetch_time(const Machine& machine, const AcceleratorModel* except = nullptr) {
+  double seconds = 0;
+  for (const AcceleratorModel& accelerator : machine.accelerators) {
+    if (&accelerator != except) seconds += accelerator.traffic.host_only * accelerator.rates.seconds_per_byte;
+  }
+  return seconds;
+}
+
 }  // namespace
 
 double host_seconds(const Load& load, int threads) { return std::max(load.work / threads, load.longest); }
 
-SplitTimes simulate_split(const Load& host, const Load& device, const Machine& machine) {
-  const Traffic& traffic = machine.traffic;
-  const DeviceProfile& rates = machine.device;
+SplitTimes simulate_split(const Load& host, const Load& device, const Machine& machine,
+                          std::size_t accelerator) {
+  const Traffic& traffic = machine.accelerators[accelerator].traffic;
+  const DeviceProfile& rates = machine.accelerators[accelerator].rates;
   const double serial_bytes = traffic.split_serial + traffic.per_host_element * host.elements;
   const double overlapped_bytes = traffic.split_overlapped + traffic.per_device_element * device.elements;
   return {
@@ -35,12 +45,23 @@ SplitTimes simulate_split(const Load& host, const Load& device, const Machine& m
   };
 }
 
+Solo best_solo(const Load& load, const Machine& machine) {
+  Solo best{.seconds = std::numeric_limits<double>::infinity()};
+  for (std::size_t index = 0; index < machine.accelerators.size(); ++index) {
+    const AcceleratorModel& accelerator = machine.accelerators[index];
+    const double seconds = fetch_time(machine, &accelerator) + accelerator.rates.kernel_seconds(load) +
+                           accelerator.traffic.device_only * accelerator.rates.seconds_per_byte;
+    if (accelerator.has_room() && seconds < best.seconds) best = {index, seconds};
+  }
+  return best;
+}
+
 double simulate(Mode mode, const CostProfile& profile, const Machine& machine) {
-  if (uses_device(mode) && machine.traffic.device_memory > machine.device_memory) {
+  if (uses_device(mode) && std::ranges::none_of(machine.accelerators, &AcceleratorModel::has_room)) {
     return std::numeric_limits<double>::infinity();
   }
   const Load all = profile.load();
-  const double fetch_seconds = machine.traffic.host_only * machine.device.seconds_per_byte;
+  const double fetch_seconds = fetch_time(machine);
   switch (mode) {
     case Mode::balanced:
     case Mode::cut:
@@ -55,7 +76,8 @@ double simulate(Mode mode, const CostProfile& profile, const Machine& machine) {
     case Mode::device:
       break;
   }
-  return machine.traffic.device_only * machine.device.seconds_per_byte + machine.device.kernel_seconds(all);
+  const double solo = best_solo(all, machine).seconds;
+  return machine.accelerators.size() == 1 ? solo : std::min(solo, pinned_split(profile, machine, 1).seconds);
 }
 
 double simulate_queues(const Schedule& schedule, const CostProfile& profile, int workers) {

@@ -18,10 +18,20 @@ struct SplitTimes {
   double total() const { return overhead + std::max(host, device); }
 };
 
-SplitTimes simulate_split(const Load& host, const Load& device, const Machine& machine);
+SplitTimes simulate_split(const Load& host, const Load& device, const Machine& machine,
+                          std::size_t accelerator = 0);
 
-/// The predicted time of one call in `mode`, with the best split if it is Mode::split.
-/// Infinite if the data does not fit on the accelerator.
+/// One accelerator running all of a loop.
+struct Solo {
+  std::size_t accelerator = 0;
+  /// Infinite if none has room.
+  double seconds = 0;
+};
+
+Solo best_solo(const Load& load, const Machine& machine);
+
+/// The predicted time of one call in `mode`, with the best division if several devices take part.
+/// Infinite if the data fits on no accelerator that the mode needs.
 double simulate(Mode mode, const CostProfile& profile, const Machine& machine);
 
 /// The time of the longest of the first `workers` queues. Stealing is left out; it can only shorten that.

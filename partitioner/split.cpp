@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "partitioner/bands.hpp"
 #include "partitioner/simulator.hpp"
 
 namespace glinda {
@@ -12,81 +12,6 @@ namespace {
 Load load_of(std::int64_t count, double cost) {
   const auto elements = static_cast<double>(count);
   return {elements, elements * cost, count > 0 ? cost : 0};
-}
-
-/// A loop's elements ranked from cheapest to costliest.
-class Ranking {
- public:
-  explicit Ranking(const CostProfile& profile) : segments_(profile.segments()) {
-    std::ranges::stable_sort(segments_, {}, &Segment::cost);
-    for (const Segment& segment : segments_) {
-      first_rank_.push_back(first_rank_.back() + segment.size());
-      work_below_.push_back(work_below_.back() + segment.work());
-    }
-  }
-
-  const std::vector<Segment>& segments() const { return segments_; }
-  std::int64_t first_rank(std::size_t segment) const { return first_rank_[segment]; }
-  std::int64_t size() const { return first_rank_.back(); }
-
-  Load load(Range ranks) const {
-    if (ranks.size() <= 0) return {};
-    return {static_cast<double>(ranks.size()), work_below(ranks.end) - work_below(ranks.begin),
-            segments_[segment_of(ranks.end - 1)].cost};
-  }
-
-  /// How many elements of each segment have one of the ranks.
-  std::vector<std::int64_t> counts(Range ranks) const {
-    std::vector<std::int64_t> counts(segments_.size());
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-      counts[i] = std::max<std::int64_t>(
-          0, std::min(ranks.end, first_rank_[i + 1]) - std::max(ranks.begin, first_rank_[i]));
-    }
-    return counts;
-  }
-
-  /// Gives the accelerator the first `counts[i]` elements of segment i.
-  Split divide(const std::vector<std::int64_t>& counts) const {
-    Split split;
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-      const Segment& segment = segments_[i];
-      const std::int64_t cut = segment.begin + counts[i];
-      if (cut > segment.begin) split.device.push_back({{segment.begin, cut}, segment.cost});
-      if (cut < segment.end) split.host.push_back({{cut, segment.end}, segment.cost});
-    }
-    std::ranges::sort(split.host, {}, &Segment::begin);
-    std::ranges::sort(split.device, {}, &Segment::begin);
-    return split;
-  }
-
- private:
-  std::size_t segment_of(std::int64_t rank) const {
-    return static_cast<std::size_t>(std::ranges::upper_bound(first_rank_, rank) - first_rank_.begin() - 1);
-  }
-
-  double work_below(std::int64_t rank) const {
-    if (rank == 0) return 0;
-    const std::size_t segment = segment_of(rank - 1);
-    return work_below_[segment] + static_cast<double>(rank - first_rank_[segment]) * segments_[segment].cost;
-  }
-
-  std::vector<Segment> segments_;
-  std::vector<std::int64_t> first_rank_{0};
-  std::vector<double> work_below_{0};
-};
-
-/// The first value in [low, high] for which the monotone `holds` is true, or `high`.
-template <class Predicate>
-std::int64_t first_where(std::int64_t low, std::int64_t high, const Predicate& holds) {
-  while (low < high) {
-    const std::int64_t middle = std::midpoint(low, high);
-    if (holds(middle)) {
-      high = middle;
-    } else {
-      low = middle + 1;
-    }
-  }
-  return low;
 }
 
 /// Searches the splits in which the accelerator takes one band of ranks. The band's top is the peak/bottom
@@ -160,7 +85,7 @@ class LumpSearch {
   Split best() {
     // Sides that end together within the tolerance leave nothing for single elements to mend.
     if (ranking_.segments().back().cost > tolerance * best_.total()) place(counts_.size(), {}, {});
-    Split split = ranking_.divide(best_counts_);
+    Split split = ranking_.divide({best_counts_});
     split.seconds = best_.total();
     return split;
   }
@@ -176,8 +101,9 @@ class LumpSearch {
 
   /// No completion ends before both sides have shared the unplaced work at their full rates.
   double lower_bound(std::size_t unplaced, const Load& host, const SplitTimes& so_far) const {
-    const double host_rate = machine_.threads / machine_.device.host_slowdown;
-    const double device_rate = machine_.device.throughput;
+    const DeviceProfile& rates = machine_.accelerators.front().rates;
+    const double host_rate = machine_.threads / rates.host_slowdown;
+    const double device_rate = rates.throughput;
     const double work = host.work + ranking_.load({0, ranking_.first_rank(unplaced)}).work;
     const double shared = (work + machine_.launch_seconds * host_rate + so_far.device * device_rate) /
                           (host_rate + device_rate);
@@ -217,29 +143,39 @@ class LumpSearch {
 
 Split best_split(const CostProfile& profile, const Machine& machine) {
   const Ranking ranking(profile);
+  if (machine.accelerators.size() > 1) return split_in_bands(ranking, machine, ranking.size(), true);
   return LumpSearch(ranking, machine, ranking.counts(BandSearch(ranking, machine).best())).best();
 }
 
-Split pinned_split(const CostProfile& profile, double share) {
+Split pinned_split(const CostProfile& profile, const Machine& machine, double share) {
   const Ranking ranking(profile);
   const double work = share * profile.load().work;
-  const std::int64_t top = first_where(0, ranking.size(), [&](auto end) {
+  const std::int64_t top = share >= 1 ? ranking.size() : first_where(0, ranking.size(), [&](auto end) {
     return ranking.load({0, end}).work >= work;
   });
-  return ranking.divide(ranking.counts({0, top}));
+  return split_in_bands(ranking, machine, top, false);
 }
 
-Split probing_split(const CostProfile& profile, double share) {
+Split probing_split(const CostProfile& profile, const Machine& machine, double share) {
   const std::int64_t size = profile.size();
   const auto on_device = static_cast<std::int64_t>(std::round(share * static_cast<double>(size)));
   const std::int64_t on_host = size - on_device;
   const std::int64_t slices = std::clamp<std::int64_t>(std::min(on_device, on_host), 1, 64);
-  Split split;
+  Split split{.devices = std::vector<std::vector<Segment>>(machine.accelerators.size())};
+  std::vector<std::vector<Segment>*> takers;
+  for (std::size_t device = 0; device < split.devices.size(); ++device) {
+    if (machine.accelerators[device].has_room()) takers.push_back(&split.devices[device]);
+  }
+  if (takers.empty()) return pinned_split(profile, machine, 0);
   for (std::int64_t slice = 0; slice < slices; ++slice) {
     const std::int64_t begin = stretch(slice, slices, on_device) + stretch(slice, slices, on_host);
     const std::int64_t cut = stretch(slice + 1, slices, on_device) + stretch(slice, slices, on_host);
     const std::int64_t end = stretch(slice + 1, slices, on_device) + stretch(slice + 1, slices, on_host);
-    profile.slice({begin, cut}, split.device);
+    for (std::int64_t taker = 0, count = std::ssize(takers); taker < count; ++taker) {
+      profile.slice(
+          {begin + stretch(taker, count, cut - begin), begin + stretch(taker + 1, count, cut - begin)},
+          *takers[(taker + slice) % count]);
+    }
     profile.slice({cut, end}, split.host);
   }
   return split;

@@ -6,22 +6,22 @@
 
 namespace glinda {
 
-/// A loop's elements divided between the host and the accelerator, each side in index order.
+/// A loop's elements divided among the host and the accelerators, each part in index order.
 struct Split {
   std::vector<Segment> host;
-  std::vector<Segment> device;
-  /// Predicted, for best_split() only.
+  std::vector<std::vector<Segment>> devices;
+  /// Predicted; 0 for a probing split.
   double seconds = 0;
 };
 
-/// The division that should end soonest. As a rule the host takes the peak and the accelerator the bottom.
+/// The division that should end soonest. As a rule the host takes the peak and the accelerators the bottom.
 Split best_split(const CostProfile& profile, const Machine& machine);
 
-/// Gives the accelerator the cheapest elements, up to `share` of the work.
-Split pinned_split(const CostProfile& profile, double share);
+/// Gives the accelerators the cheapest elements, up to `share` of the work.
+Split pinned_split(const CostProfile& profile, const Machine& machine, double share);
 
-/// Gives the accelerator `share` of each of many slices, so that timing the host's part shows the whole
+/// Gives the accelerators `share` of each of many slices, so that timing the host's part shows the whole
 /// shape.
-Split probing_split(const CostProfile& profile, double share);
+Split probing_split(const CostProfile& profile, const Machine& machine, double share);
 
 }  // namespace glinda

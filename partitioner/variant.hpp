@@ -15,7 +15,7 @@ enum class Mode : std::uint8_t {
   /// All host threads, one equal block each, as Kokkos does by default.
   blocks,
   one_thread,
-  /// All host threads and the accelerator at once.
+  /// All host threads and the accelerators at once.
   split,
   device,
   /// The form starts its own threads: a team loop under Kokkos's scheduler, or a call into another library.

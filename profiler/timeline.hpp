@@ -6,9 +6,10 @@
 
 namespace glinda {
 
-/// A stretch of time in which one host worker, or the accelerator, was busy. Times count from the call's
+/// A stretch of time in which one host worker, or one accelerator, was busy. Times count from the call's
 /// start.
 struct Activity {
+  /// The first accelerator. The second is -2, and so on.
   static constexpr int accelerator = -1;
 
   int worker = 0;

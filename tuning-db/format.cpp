@@ -64,7 +64,6 @@ void check(const Record& record) {
   const auto within = [](double low, std::initializer_list<double> values) {
     return std::ranges::all_of(values, [low](double value) { return value >= low && value <= 1e18; });
   };
-  const DeviceProfile& device = record.device;
   if (record.elements <= 0 || record.calls < 0 || record.calls > std::int64_t{1} << 60 ||
       record.key.threads <= 0 || record.elements > std::int64_t{1} << 62) {
     throw BadRecord("it has an impossible count");
@@ -80,10 +79,13 @@ void check(const Record& record) {
                   traffic.per_host_element, traffic.per_device_element, traffic.device_memory})) {
     throw BadRecord("it has an impossible number of bytes");
   }
-  if (!ratings_valid ||
-      !within(0, {record.launch_seconds, record.scalar_ratio, device.split_overhead_seconds}) ||
-      !within(1e-15, {device.launch_seconds, device.throughput, device.latency, device.seconds_per_byte,
-                      device.host_slowdown})) {
+  const auto is_possible = [&](const DeviceProfile& device) {
+    return within(0, {device.split_overhead_seconds}) &&
+           within(1e-15, {device.launch_seconds, device.throughput, device.latency, device.seconds_per_byte,
+                          device.host_slowdown});
+  };
+  if (!ratings_valid || !within(0, {record.launch_seconds, record.scalar_ratio}) ||
+      !is_possible(record.device) || !std::ranges::all_of(record.more_devices, is_possible)) {
     throw BadRecord("it has an impossible time or rate");
   }
 }
@@ -93,6 +95,7 @@ void check(const Record& record) {
 std::string encode(const Record& record) {
   nlohmann::json json = record;
   json["glinda_format"] = format_version;
+  if (!record.more_devices.empty()) json["more_devices"] = record.more_devices;
   return dump(json) + "\n";
 }
 
@@ -104,6 +107,7 @@ Record decode(std::string_view text) {
     if (version > format_version)
       throw NewerFormat("it has format " + version.dump() + ", from a later Glinda");
     auto record = json.get<Record>();
+    record.more_devices = json.value("more_devices", record.more_devices);
     check(record);
     return record;
   } catch (const nlohmann::json::exception& error) {

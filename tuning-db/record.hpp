@@ -20,7 +20,7 @@ struct Key {
   std::string compiler;
   std::string kokkos;
   std::string cpu;
-  /// Empty for a loop that stays on the host.
+  /// The models, joined by " + ". Empty for a loop that stays on the host.
   std::string accelerator;
   int threads = 1;
 };
@@ -61,6 +61,8 @@ struct Record {
   bool anywhere = false;
   Traffic traffic;
   DeviceProfile device;
+  /// For the second accelerator and those after it.
+  std::vector<DeviceProfile> more_devices;
   NamedVariant plan;
   /// The variant that does what plain Kokkos would.
   NamedVariant baseline;

@@ -72,12 +72,13 @@ MachineDescription machine_from_json(const nlohmann::json& json) {
   description.has_accelerator = true;
   Fields accelerator(accelerator_json, "an accelerator");
   description.accelerator_name = accelerator.text("name", "accelerator");
-  machine.device = {.launch_seconds = accelerator.number("launch_seconds", 0, 1, 10e-6),
-                    .throughput = accelerator.number("throughput", 1e-3, 1e6),
-                    .latency = accelerator.number("latency", 1e-3, 1e4, 20),
-                    .seconds_per_byte = 1 / accelerator.number("bytes_per_second", 1e3, 1e15, 2e10),
-                    .host_slowdown = accelerator.number("host_slowdown", 1, 100, 1)};
-  machine.device_memory = accelerator.number("memory_bytes", 0, 1e15, 1e15);
+  AcceleratorModel& model = machine.accelerators.emplace_back();
+  model.rates = {.launch_seconds = accelerator.number("launch_seconds", 0, 1, 10e-6),
+                 .throughput = accelerator.number("throughput", 1e-3, 1e6),
+                 .latency = accelerator.number("latency", 1e-3, 1e4, 20),
+                 .seconds_per_byte = 1 / accelerator.number("bytes_per_second", 1e3, 1e15, 2e10),
+                 .host_slowdown = accelerator.number("host_slowdown", 1, 100, 1)};
+  model.memory = accelerator.number("memory_bytes", 0, 1e15, 1e15);
   accelerator.finish();
   return description;
 }

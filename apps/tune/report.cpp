@@ -45,7 +45,7 @@ std::string make_trace(const std::vector<Entry>& entries) {
     ++process;
     add_name("process_name", 0, fmt::format("{} ({} elements)", loop_name(record), record.elements));
     for (const Activity& activity : record.timeline.activities) {
-      const bool on_host = activity.worker != Activity::accelerator;
+      const bool on_host = activity.worker > Activity::accelerator;
       const int thread = on_host ? activity.worker : record.key.threads;
       add_name("thread_name", thread,
                on_host ? fmt::format("host {}", activity.worker) : record.key.accelerator);

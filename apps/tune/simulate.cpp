@@ -21,7 +21,7 @@ nlohmann::json simulate_loop(const db::Record& record, const MachineDescription&
   Machine machine = description.machine;
   std::vector<Mode> modes{Mode::one_thread, Mode::blocks, Mode::balanced};
   if (description.has_accelerator && record.anywhere) {
-    machine.traffic = record.traffic;
+    machine.accelerators.front().traffic = record.traffic;
     modes.insert(modes.end(), {Mode::device, Mode::split});
   }
   nlohmann::json times;
@@ -30,7 +30,8 @@ nlohmann::json simulate_loop(const db::Record& record, const MachineDescription&
       std::ranges::min(modes, {}, [&](Mode mode) { return times[std::string(name(mode))].get<double>(); });
   double device_work = best == Mode::device ? profile.load().work : 0;
   if (best == Mode::split) {
-    for (const Segment& segment : best_split(profile, machine).device) device_work += segment.work();
+    const Split split = best_split(profile, machine);
+    for (const Segment& segment : split.devices.front()) device_work += segment.work();
   }
   return {{"label", loop_name(record)},
           {"elements", record.elements},
@@ -94,13 +95,13 @@ int devices(const Common& common) {
     fmt::print("There is no accelerator. GLINDA_DEVICES=host,emulated adds an emulated one.\n");
     return 0;
   }
+  const DeviceProfile& rates = machine.accelerators.front().rates;
   fmt::print("{}, on a loop of dependent multiply-adds:\n", description.accelerator_name);
-  print_table(
-      {{"  throughput", fmt::format("{:.3g} host cores", machine.device.throughput)},
-       {"  one element", fmt::format("{:.3g} times as long as on a host core", machine.device.latency)},
-       {"  launch", format_seconds(machine.device.launch_seconds)},
-       {"  copies", fmt::format("{:.3g} GB/s", 1e-9 / machine.device.seconds_per_byte)},
-       {"  host beside it", fmt::format("{:.2f} times as slow", machine.device.host_slowdown)}});
+  print_table({{"  throughput", fmt::format("{:.3g} host cores", rates.throughput)},
+               {"  one element", fmt::format("{:.3g} times as long as on a host core", rates.latency)},
+               {"  launch", format_seconds(rates.launch_seconds)},
+               {"  copies", fmt::format("{:.3g} GB/s", 1e-9 / rates.seconds_per_byte)},
+               {"  host beside it", fmt::format("{:.2f} times as slow", rates.host_slowdown)}});
   return 0;
 }
 

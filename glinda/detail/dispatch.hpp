@@ -110,9 +110,8 @@ class Offloaded final : public Offload {
     Part::has_hint ? void(binder.copy(part_.hint)) : declare_body(binder);
   }
   void bind_host(Binder& binder) override { on_host_.emplace(binder.copy(job_)); }
-  void bind_device(Binder& binder) override { on_device_.emplace(binder.copy(job_)); }
-  void launch([[maybe_unused]] const DeviceLaunch& launch) const override {
-    if constexpr (has_device_side) on_device_->launch(launch);
+  void launch([[maybe_unused]] const DeviceLaunch& launch, [[maybe_unused]] Binder& binder) const override {
+    if constexpr (has_device_side) binder.copy(job_).launch(launch);
   }
 
   void absorb([[maybe_unused]] const std::byte* partials,
@@ -132,7 +131,6 @@ class Offloaded final : public Offload {
   const Body& body_;
   const Job& job_;
   std::optional<Job> on_host_;
-  std::optional<Job> on_device_;
 };
 
 template <class Part, class Body, class Job>

@@ -56,6 +56,7 @@ inline constexpr bool is_gpu = false;
 #endif
 
 inline constexpr bool gpu_build = is_gpu<GpuSpace>;
+inline constexpr bool has_instances_on_other_gpus = KOKKOS_VERSION >= 40400;
 
 /// True for host backends whose kernels have ended when the dispatch returns. HPX's have not.
 template <class Space>

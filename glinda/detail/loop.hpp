@@ -115,6 +115,7 @@ struct FormLoop {
 bool tuning_enabled(std::string_view label);
 /// True if anywhere() loops share their elements with an accelerator.
 bool has_accelerator();
+/// True if there is an accelerator, and none is emulated.
 bool accelerator_is_gpu();
 /// True on a thread that is running elements for Glinda.
 bool inside_worker();

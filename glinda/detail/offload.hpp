@@ -56,11 +56,10 @@ class Offload {
   /// Shows every handle of the body, or of the cost hint, to `binder`.
   virtual void declare_body(Binder& binder) const = 0;
   virtual void declare_hint(Binder& binder) const = 0;
-  /// Makes the copy of the body that the host, or the accelerator, will run.
+  /// Makes the copy of the body that the host will run.
   virtual void bind_host(Binder& binder) = 0;
-  virtual void bind_device(Binder& binder) = 0;
-  /// Queues the kernels for one batch, and returns without waiting.
-  virtual void launch(const DeviceLaunch& launch) const = 0;
+  /// Queues the kernels for one batch, with the handles aimed by `binder`, and returns without waiting.
+  virtual void launch(const DeviceLaunch& launch, Binder& binder) const = 0;
   /// Joins a batch's partial results, now in host memory, to the reduction's.
   virtual void absorb(const std::byte* partials, std::int64_t count) const = 0;
 

@@ -21,7 +21,7 @@ class Archive {
  public:
   explicit Archive(const Settings& settings);
 
-  /// `accelerator` is the model that the tuner may use, or empty.
+  /// `accelerator` names the models that the tuner may use, or empty.
   std::optional<db::Record> find(const Tuner& tuner, const std::string& accelerator, std::int64_t size) const;
   void store(const Tuner& tuner, const std::string& accelerator);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -8,95 +8,75 @@
 #include "glinda/runtime/device_memory.hpp"
 #include "glinda/runtime/regions.hpp"
 #include "partitioner/machine.hpp"
-#include "partitioner/variant.hpp"
 
 namespace glinda::detail {
 
-/// Moves the declared data of one anywhere() call. Each region of memory has a host side and a device side,
-/// one of which is normally the user's own View. The steps, in order:
+/// The declared data of one anywhere() call, and the host's side of it: the user's own View, or a copy of one
+/// that lives on a GPU. Each accelerator's side is a DeviceData. The steps, in order:
 ///
-///     declare, place, fetch                                 before either side runs
-///     upload, {upload_rows, kernel, download_rows}, download   on the accelerator, while the host runs
-///     merge                                                 after both
+///     declare, place, fetch     before anything runs
+///     store                     after the accelerators' results have been merged
 ///
 /// A wrong declaration is thrown as std::invalid_argument. The buffers are kept from call to call.
 class CallData {
  public:
-  /// Memory for the executor's own use in kernels, with a pinned twin.
-  struct Scratch {
-    std::byte* device = nullptr;
-    std::byte* pinned = nullptr;
-  };
-
-  /// `gpu` owns the memory that the host cannot reach. It and `accelerator` may be the same, or null.
-  void declare(const Loop& loop, Accelerator* gpu, Accelerator* accelerator);
-
-  Traffic traffic() const;
-  bool moves_by_row() const;
-  /// False if the host must know its rows before it starts, so that no work can change sides.
-  bool allows_stealing() const;
-  bool lives_on_accelerator() const;
-
-  /// Finds room for every copy, and points the loop's handles at them. False if there is none.
-  bool place(Mode mode, std::size_t scratch_bytes);
-  Scratch scratch() const { return scratch_; }
-  /// Where the emulated device says which element it is running; null on a GPU.
-  std::int64_t* running_element() {
-    return accelerator_->device->is_emulated() ? &running_element_ : nullptr;
-  }
-
-  /// `host_positions` matter only if stealing is not allowed.
-  void fetch(std::span<const Range> host_positions);
-  void upload();
-  void upload_rows(std::span<const Range> positions);
-  void download_rows(std::span<const Range> positions);
-  void download();
-  void merge(std::span<const Range> host_positions);
-
-  /// The bytes queued for the accelerator or from it since place().
-  std::size_t moved_bytes() const { return moved_bytes_; }
-
- private:
   struct Region : Declaration {
     std::byte* host = nullptr;
-    std::byte* device = nullptr;
-    /// Pinned: the values on their way to the accelerator, and those on their way back.
-    std::byte* before = nullptr;
-    std::byte* after = nullptr;
-    Residents::Copy* resident_on_host = nullptr;
-    Residents::Copy* resident_on_device = nullptr;
-    RowCheck check;
+    Residents::Copy* resident = nullptr;
   };
 
-  class SideBinder;
+  /// Who runs elements.
+  struct Parties {
+    bool host = true;
+    bool home = false;
+    int count = 1;
+  };
 
-  bool is_on_accelerator(const Region& region) const {
-    return !region.host_accessible && gpu_ == accelerator_;
+  /// `home` owns the memory that the host cannot reach, and may be null.
+  void declare(Offload& offload, Accelerator* home);
+
+  Traffic traffic(const Accelerator* accelerator) const;
+  bool moves_by_row() const;
+  bool lives_at_home() const;
+
+  /// Finds room for the host's copies, and points the host's handles at them. False if there is none.
+  bool place(Parties parties);
+  /// False if it must be known which rows leave home, so that no work can change sides.
+  bool allows_stealing() const;
+  /// `away` are the positions that the home does not run. They matter only if stealing is not allowed.
+  void fetch(std::span<const Range> away);
+  void store(std::span<const Range> away);
+
+  // For the accelerators' sides.
+  const std::vector<Region>& regions() const { return regions_; }
+  const Offload& offload() const { return *offload_; }
+  bool is_shared() const { return parties_.count > 1; }
+  bool lives_on(const Region& region, const Accelerator* accelerator) const {
+    return !region.host_accessible && accelerator != nullptr && accelerator == home_;
   }
-  /// The accelerator works on the user's own View.
-  bool in_place(const Region& region) const { return uses_device(mode_) && is_on_accelerator(region); }
-  bool has_host_copy(const Region& region) const;
-  bool has_device_copy(const Region& region) const { return uses_device(mode_) && !in_place(region); }
-  /// All of the region comes back from the accelerator.
-  bool returns_whole(const Region& region) const;
-  /// Both sides may write any cell, so their changes are found by comparison with a snapshot.
-  bool is_compared(const Region& region) const;
-
-  bool lay_out(Region& region);
-  void send(Region& region, std::size_t offset, std::size_t bytes);
+  std::size_t region_of(const Declaration& declaration) const;
   void for_rows(const Region& region, std::span<const Range> positions,
                 FunctionRef<void(std::size_t offset, std::size_t bytes)> piece) const;
-  void copy_with_home(const Region& region, std::span<const Range> host_positions, bool to_host) const;
+  /// Offload::absorb, from any feeder.
+  void absorb(const std::byte* partials, std::int64_t count);
+
+ private:
+  class HostBinder;
+
+  /// The home works on the user's own View.
+  bool in_place(const Region& region) const { return parties_.home && !region.host_accessible; }
+  bool has_copy(const Region& region) const {
+    return !region.host_accessible && (is_shared() || !parties_.home);
+  }
+  bool lay_out(Region& region);
+  void copy_with_home(const Region& region, std::span<const Range> away, bool to_host) const;
 
   Offload* offload_ = nullptr;
-  Accelerator* gpu_ = nullptr;
-  Accelerator* accelerator_ = nullptr;
+  Accelerator* home_ = nullptr;
   Collector collector_;
   std::vector<Region> regions_;
-  Mode mode_ = Mode::balanced;
-  Scratch scratch_;
-  std::int64_t running_element_ = 0;
-  std::size_t moved_bytes_ = 0;
+  Parties parties_;
+  std::mutex absorbing_;
 };
 
 }  // namespace glinda::detail

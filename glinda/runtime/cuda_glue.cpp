@@ -30,10 +30,26 @@ cudaError_t query(cudaEvent_t event) {
   return status;
 }
 
+/// The current device belongs to the calling thread. That may be the user's, whose own CUDA calls must not
+/// end up on another GPU.
+class Selection {
+ public:
+  explicit Selection(int ordinal) {
+    cudaGetDevice(&before_);
+    cudaSetDevice(ordinal);
+  }
+  Selection(const Selection&) = delete;
+  Selection& operator=(const Selection&) = delete;
+  ~Selection() { cudaSetDevice(before_); }
+
+ private:
+  int before_ = 0;
+};
+
 class CudaDevice final : public Device {
  public:
-  CudaDevice() : ordinal_(Kokkos::Cuda().cuda_device()) {
-    select();
+  explicit CudaDevice(int ordinal) : ordinal_(ordinal) {
+    const Selection selection(ordinal_);
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, ordinal_));
     check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
@@ -52,13 +68,14 @@ class CudaDevice final : public Device {
   }
 
   ~CudaDevice() override {
+    const Selection selection(ordinal_);
     instance_.reset();
     cudaEventDestroy(drained_);
     cudaStreamDestroy(stream_);
   }
 
   Buffer allocate(Memory memory, std::size_t bytes) override {
-    select();
+    const Selection selection(ordinal_);
     void* data = nullptr;
     const cudaError_t status =
         memory == Memory::device ? cudaMalloc(&data, bytes) : cudaMallocHost(&data, bytes);
@@ -77,12 +94,12 @@ class CudaDevice final : public Device {
   }
 
   void copy(std::byte* to, const std::byte* from, std::size_t bytes) override {
-    select();
+    const Selection selection(ordinal_);
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_));
   }
 
   void fill(std::byte* to, std::byte value, std::size_t bytes) override {
-    select();
+    const Selection selection(ordinal_);
     check(cudaMemsetAsync(to, static_cast<int>(value), bytes, stream_));
   }
 
@@ -92,7 +109,7 @@ class CudaDevice final : public Device {
 
   /// Polls at first, because waking takes longer than a short kernel; then sleeps, to free the core.
   void wait() override {
-    select();
+    const Selection selection(ordinal_);
     check(cudaGetLastError());
     check(cudaEventRecord(drained_, stream_));
     const double deadline = now() + 200e-6;
@@ -101,10 +118,9 @@ class CudaDevice final : public Device {
     check(status == cudaErrorNotReady ? cudaEventSynchronize(drained_) : status);
   }
 
- private:
-  /// The current device belongs to the calling thread, and that may be the feeder.
-  void select() const { check(cudaSetDevice(ordinal_)); }
+  std::unique_ptr<Device> open_queue() const override { return open_gpu(ordinal_); }
 
+ private:
   int ordinal_;
   cudaStream_t stream_ = nullptr;
   cudaEvent_t drained_ = nullptr;
@@ -153,7 +169,17 @@ class EventTimer final : public GpuTimer {
 
 }  // namespace
 
-std::unique_ptr<Device> open_gpu() { return std::make_unique<CudaDevice>(); }
+std::vector<int> usable_gpus() {
+  std::vector<int> ordinals{Kokkos::Cuda().cuda_device()};
+  int count = 0;
+  if (has_instances_on_other_gpus) check(cudaGetDeviceCount(&count));
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    if (ordinal != ordinals.front()) ordinals.push_back(ordinal);
+  }
+  return ordinals;
+}
+
+std::unique_ptr<Device> open_gpu(int ordinal) { return std::make_unique<CudaDevice>(ordinal); }
 
 std::unique_ptr<GpuTimer> make_gpu_timer() { return std::make_unique<EventTimer>(); }
 

@@ -55,6 +55,9 @@ class Device {
 
   virtual void wait() = 0;
 
+  /// Another queue on this device. Either may use the other's memory, and outlive it.
+  virtual std::unique_ptr<Device> open_queue() const = 0;
+
  protected:
   Traits traits_;
 };
@@ -66,6 +69,9 @@ struct EmulationOptions {
   std::size_t memory_bytes = std::size_t{8} << 30U;
   /// The longest random pause before each queued operation, which brings ordering faults to light.
   double delay_seconds = 0;
+  /// Each kernel takes this many times as long, and sleeps for the difference.
+  double slowdown = 1;
+  std::string name = "emulated";
 };
 
 /// A device that runs on one more host thread. It checks data movement; its speed says nothing of a GPU's.

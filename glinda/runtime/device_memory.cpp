@@ -46,21 +46,59 @@ Residents::Copy* Residents::find_or_add(const Declaration& declaration) {
   return &entries_.back()->copy;
 }
 
-void Residents::drop_unused() {
+void Residents::drop_unused(std::span<Residents* const> all) {
+  std::vector<const Entry*> entries;
+  for (const Residents* residents : all) {
+    for (const auto& entry : residents->entries_) entries.push_back(entry.get());
+  }
   // Several entries may be subviews of one allocation, and then hold one reference each.
-  const auto allocation = [](const auto& entry) { return entry->operations->label(entry->view.get()); };
+  const auto allocation = [](const Entry* entry) { return entry->operations->label(entry->view.get()); };
   std::vector<const Entry*> unused;
-  for (const auto& entry : entries_) {
+  for (const Entry* entry : entries) {
     const int references = entry->operations->use_count(entry->view.get());
-    if (references > static_cast<int>(entries_.size())) continue;
-    const auto ours = std::ranges::count_if(entries_, [&](const auto& other) {
+    if (references > static_cast<int>(entries.size())) continue;
+    const auto ours = std::ranges::count_if(entries, [&](const Entry* other) {
       return other == entry || (other->operations->use_count(other->view.get()) == references &&
                                 allocation(other) == allocation(entry));
     });
-    if (references <= ours) unused.push_back(entry.get());
+    if (references <= ours) unused.push_back(entry);
   }
-  std::erase_if(entries_,
-                [&](const auto& entry) { return std::ranges::find(unused, entry.get()) != unused.end(); });
+  for (Residents* residents : all) {
+    std::erase_if(residents->entries_,
+                  [&](const auto& entry) { return std::ranges::find(unused, entry.get()) != unused.end(); });
+  }
+}
+
+bool lay_out_in(std::initializer_list<Arena*> arenas, FunctionRef<bool()> lay_out) {
+  do {
+    for (Arena* arena : arenas) arena->restart();
+    if (!lay_out()) return false;
+    if (std::ranges::all_of(arenas, &Arena::fits)) return true;
+  } while (std::ranges::all_of(arenas, &Arena::grow));
+  return false;
+}
+
+bool place_copy(const Declaration& declaration, Arena& arena, Residents& residents, std::byte*& address,
+                Residents::Copy*& resident) {
+  if (declaration.promise != Promise::unchanging) {
+    address = arena.take(declaration.bytes, declaration.data);
+    return true;
+  }
+  resident = residents.find_or_add(declaration);
+  address = resident != nullptr ? resident->data : nullptr;
+  return resident != nullptr;
+}
+
+void Accelerator::drain() noexcept {
+  const auto ignoring_faults = [](auto& queue) {
+    try {
+      queue.wait();
+    } catch (...) {
+      return;  // The first fault is the one to report.
+    }
+  };
+  ignoring_faults(feeder);
+  ignoring_faults(*device);
 }
 
 }  // namespace glinda::detail

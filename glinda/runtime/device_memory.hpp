@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "glinda/detail/declaration.hpp"
 #include "glinda/runtime/device.hpp"
+#include "glinda/runtime/serial_queue.hpp"
 
 namespace glinda::detail {
 
@@ -43,7 +45,9 @@ class Residents {
 
   /// Null if there is no room.
   Copy* find_or_add(const Declaration& declaration);
-  void drop_unused();
+  bool empty() const { return entries_.empty(); }
+  /// Takes all at once, because each holds references to the Views.
+  static void drop_unused(std::span<Residents* const> all);
 
  private:
   struct Entry {
@@ -60,9 +64,20 @@ class Residents {
   std::vector<std::unique_ptr<Entry>> entries_;
 };
 
-/// A device with the memory that Glinda keeps for it.
+/// Calls `lay_out` until all that it takes from the arenas fits. False if it fails, or one cannot grow.
+bool lay_out_in(std::initializer_list<Arena*> arenas, FunctionRef<bool()> lay_out);
+
+/// Finds `address` for a copy of the declared data: a `resident` one if that is unchanging(), and else in the
+/// arena. False if there is no room for a resident one.
+bool place_copy(const Declaration& declaration, Arena& arena, Residents& residents, std::byte*& address,
+                Residents::Copy*& resident);
+
+/// A device with the memory and the thread that Glinda keeps for it.
 struct Accelerator {
   explicit Accelerator(std::unique_ptr<Device> opened) : device(std::move(opened)) {}
+
+  /// Waits for the feeder and the device, whatever faults they report.
+  void drain() noexcept;
 
   std::unique_ptr<Device> device;
   /// Copies of host data, and the pinned memory that they pass through.
@@ -72,6 +87,8 @@ struct Accelerator {
   /// The host's copies of data that lives on this device.
   Arena fetched{*device, Memory::pinned};
   Residents resident_fetched{*device, Memory::pinned};
+  /// Drives the device while the calling thread has other work.
+  SerialQueue feeder;
 };
 
 }  // namespace glinda::detail

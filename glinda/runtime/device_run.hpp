@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "glinda/runtime/call_data.hpp"
+#include "glinda/runtime/device_data.hpp"
 #include "glinda/runtime/host_run.hpp"
 
 namespace glinda::detail {
 
-/// What the accelerator's side of one call did.
+/// What one accelerator's side of one call did.
 struct DeviceMeasurement {
   struct Batch {
     std::vector<Range> positions;
@@ -15,6 +15,8 @@ struct DeviceMeasurement {
     double kernel_seconds = 0;
   };
 
+  /// Its place in the Machine.
+  std::size_t accelerator = 0;
   std::vector<Batch> batches;
   std::int64_t elements = 0;
   double moved_bytes = 0;
@@ -22,26 +24,36 @@ struct DeviceMeasurement {
   double seconds = 0;
 };
 
-/// The accelerator's side of a call: moves data in, runs batches of positions, and moves results out.
+/// One accelerator's side of a call: moves data in, runs batches of positions, and moves results out.
 class DeviceRun {
  public:
-  /// How the accelerator trades work with the host's workers while both run.
+  /// How the accelerator trades work with the other devices while all run.
   struct Trade {
     const CostProfile& profile;
     const Machine& machine;
   };
 
-  DeviceRun(const Loop& loop, const HostOrders& orders, const Form& form, Device& device, CallData& data)
-      : loop_(loop), orders_(orders), form_(form), device_(device), data_(data) {}
+  DeviceRun(const Loop& loop, const HostOrders& orders, const Form& form, CallData& data,
+            Accelerator& accelerator, std::size_t index)
+      : loop_(loop),
+        orders_(orders),
+        form_(form),
+        accelerator_(accelerator),
+        device_(*accelerator.device),
+        call_data_(data),
+        data_(data, accelerator),
+        measurement_{index} {}
 
-  /// What CallData::place() must set aside, for batches of at most `max_ranges` ranges.
-  std::size_t scratch_bytes(std::size_t max_ranges);
+  /// Finds room for the data, and for batches of at most `max_ranges` ranges. False if there is none.
+  bool place(std::size_t max_ranges);
 
   void run_all();
-  /// Runs the schedule's last queue. With `trade`, it leaves a part of that for the host to steal, and once
-  /// it is done takes what it should finish sooner than the host would.
+  /// Runs its own queue of the schedule. With `trade`, it leaves a part of that for others to steal, and once
+  /// it is done takes what it should finish sooner than they would.
   void run_queue(const Schedule& schedule, WorkQueues& queues, const Trade* trade);
 
+  Accelerator& accelerator() const { return accelerator_; }
+  DeviceData& data() { return data_; }
   const DeviceMeasurement& measurement() const { return measurement_; }
 
  private:
@@ -56,13 +68,17 @@ class DeviceRun {
   void begin();
   void run_batch(std::vector<Range> positions);
   void end();
-  std::vector<Range> steal(const Schedule& schedule, WorkQueues& queues, const Trade& trade) const;
+  std::vector<Range> steal_from_accelerators(const Schedule& schedule, WorkQueues& queues,
+                                             const Trade& trade) const;
+  std::vector<Range> steal_from_host(const Schedule& schedule, WorkQueues& queues, const Trade& trade) const;
 
   const Loop& loop_;
   const HostOrders& orders_;
   const Form& form_;
+  Accelerator& accelerator_;
   Device& device_;
-  CallData& data_;
+  CallData& call_data_;
+  DeviceData data_;
   Layout layout_;
   DeviceMeasurement measurement_;
 };

@@ -4,6 +4,7 @@
 #include <new>
 #include <random>
 
+#include "glinda/runtime/clock.hpp"
 #include "glinda/runtime/device.hpp"
 #include "glinda/runtime/serial_queue.hpp"
 
@@ -12,9 +13,10 @@ namespace {
 
 class EmulatedDevice final : public Device {
  public:
-  explicit EmulatedDevice(const EmulationOptions& options) : pause_(0, options.delay_seconds) {
+  EmulatedDevice(const EmulationOptions& options, std::shared_ptr<std::atomic<std::size_t>> used_bytes)
+      : options_(options), used_bytes_(std::move(used_bytes)), pause_(0, options.delay_seconds) {
     traits_ = {
-        .name = "emulated",
+        .name = options.name,
         .model = "emulated",
         // Enough for a reduction to need its second kernel.
         .resident_threads = 512,
@@ -25,36 +27,49 @@ class EmulatedDevice final : public Device {
   Buffer allocate(Memory memory, std::size_t bytes) override {
     static constexpr std::align_val_t as_on_a_gpu{256};
     const std::size_t counted = memory == Memory::device ? bytes : 0;
-    if (counted > traits_.memory_bytes - used_bytes_) return {};
+    if (counted > traits_.memory_bytes - *used_bytes_) return {};
     auto* data = static_cast<std::byte*>(::operator new(bytes, as_on_a_gpu, std::nothrow));
     if (data == nullptr) return {};
-    used_bytes_ += counted;
+    *used_bytes_ += counted;
     std::memset(data, static_cast<int>(poison), bytes);
-    return {data, [this, counted](std::byte* allocation) {
-              used_bytes_ -= counted;
+    return {data, [used_bytes = used_bytes_, counted](std::byte* allocation) {
+              *used_bytes -= counted;
               ::operator delete(allocation, as_on_a_gpu);
             }};
   }
 
   void copy(std::byte* to, const std::byte* from, std::size_t bytes) override {
-    emulate([=] { std::memcpy(to, from, bytes); });
+    enqueue([=] { std::memcpy(to, from, bytes); });
   }
 
   void fill(std::byte* to, std::byte value, std::size_t bytes) override {
-    emulate([=] { std::memset(to, static_cast<int>(value), bytes); });
+    enqueue([=] { std::memset(to, static_cast<int>(value), bytes); });
   }
 
   void emulate(std::function<void()> kernel) override {
-    if (pause_.max() > 0) {
-      queue_.post([this] { std::this_thread::sleep_for(std::chrono::duration<double>(pause_(random_))); });
-    }
-    queue_.post(std::move(kernel));
+    enqueue([this, kernel = std::move(kernel)] {
+      const double start = now();
+      kernel();
+      sleep((options_.slowdown - 1) * (now() - start));
+    });
   }
 
   void wait() override { queue_.wait(); }
 
+  std::unique_ptr<Device> open_queue() const override {
+    return std::make_unique<EmulatedDevice>(options_, used_bytes_);
+  }
+
  private:
-  std::atomic<std::size_t> used_bytes_ = 0;
+  static void sleep(double seconds) { std::this_thread::sleep_for(std::chrono::duration<double>(seconds)); }
+
+  void enqueue(std::function<void()> operation) {
+    if (pause_.max() > 0) queue_.post([this] { sleep(pause_(random_)); });
+    queue_.post(std::move(operation));
+  }
+
+  EmulationOptions options_;
+  std::shared_ptr<std::atomic<std::size_t>> used_bytes_;
   std::minstd_rand random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): a failing test should fail again
   std::uniform_real_distribution<double> pause_;
   SerialQueue queue_;
@@ -63,7 +78,7 @@ class EmulatedDevice final : public Device {
 }  // namespace
 
 std::unique_ptr<Device> make_emulated_device(const EmulationOptions& options) {
-  return std::make_unique<EmulatedDevice>(options);
+  return std::make_unique<EmulatedDevice>(options, std::make_shared<std::atomic<std::size_t>>());
 }
 
 }  // namespace glinda::detail

@@ -61,9 +61,9 @@ std::string Explanation::devices() const {
   std::ostringstream text;
   if (last_host_threads > 0)
     text << "host (" << last_host_threads << (last_host_threads == 1 ? " thread)" : " threads)");
-  if (last_accelerator_elements > 0) {
-    text << (last_host_threads > 0 ? ", " : "") << last_accelerator << " (" << std::setprecision(3)
-         << 100 * static_cast<double>(last_accelerator_elements) / static_cast<double>(elements)
+  for (const Share& share : last_shares) {
+    text << (text.tellp() > 0 ? ", " : "") << share.accelerator << " (" << std::setprecision(3)
+         << 100 * static_cast<double>(share.elements) / static_cast<double>(elements)
          << " % of the elements)";
   }
   return text.str();

@@ -154,9 +154,11 @@ class HostRun::StealingWorker final : public Worker {
     for (int distance = 1; distance < threads_ && loot.size() == 0; ++distance) {
       loot = run_.queues_.take_back((index + distance) % threads_, 0.5);
     }
-    // The accelerator may be worth many cores, so each of them takes little from it.
-    if (loot.size() == 0 && options_.steals_from_device)
-      loot = run_.queues_.take_back(threads_, 0.125 / threads_);
+    // An accelerator may be worth many cores, so each of them takes little from it.
+    const int devices =
+        options_.steals_from_device ? static_cast<int>(schedule_.queues().size()) - threads_ : 0;
+    for (int device = 0; device < devices && loot.size() == 0; ++device)
+      loot = run_.queues_.take_back(threads_ + (index + device) % devices, 0.125 / threads_);
     if (loot.size() == 0) return false;
     ticket = loot.begin++;
     run_.queues_.refill(index, loot);

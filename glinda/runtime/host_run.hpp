@@ -48,7 +48,7 @@ class HostRun {
     bool profiled = false;
     /// Run a few tickets of a stepped loop one element at a time.
     bool sampled = false;
-    /// Workers that run dry may take from the accelerator's queue.
+    /// Workers that run dry may take from the accelerators' queues.
     bool steals_from_device = false;
   };
 

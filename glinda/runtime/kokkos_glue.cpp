@@ -30,7 +30,8 @@ ToolsKernel::~ToolsKernel() {
 }
 
 #ifndef KOKKOS_ENABLE_CUDA
-std::unique_ptr<Device> open_gpu() { return nullptr; }
+std::vector<int> usable_gpus() { return {}; }
+std::unique_ptr<Device> open_gpu(int /*ordinal*/) { return nullptr; }
 std::unique_ptr<GpuTimer> make_gpu_timer() { return nullptr; }
 bool is_capturing(const void* /*gpu*/) { return false; }
 #endif

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "glinda/runtime/device.hpp"
 
@@ -30,8 +31,11 @@ class ToolsKernel {
   std::optional<std::uint64_t> id_;
 };
 
-/// The GPU that Kokkos was initialised on, with a queue of Glinda's own. Null in a build without CUDA.
-std::unique_ptr<Device> open_gpu();
+/// The GPUs that Kokkos can launch on, with the one that it was initialised on first. Before Kokkos 4.4, that
+/// is the only one.
+std::vector<int> usable_gpus();
+/// With a queue of Glinda's own.
+std::unique_ptr<Device> open_gpu(int ordinal);
 
 /// Times one kernel at a time on a Kokkos::Cuda instance, without ever waiting for it.
 class GpuTimer {

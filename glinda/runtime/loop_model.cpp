@@ -69,7 +69,28 @@ const Schedule& LoopModel::split_schedule(std::int64_t size, std::optional<doubl
   return schedule_;
 }
 
+const Schedule* LoopModel::accelerators_schedule(std::int64_t size) {
+  if (planned_ != Planned::accelerators || planned_profile().size() != size) {
+    const Expense expense(credit_seconds_);
+    resize(size);
+    const CostProfile& costs = planned_profile();
+    const bool probing = !has_device_rates;
+    const bool alone =
+        !probing && best_solo(costs.load(), machine).seconds <= simulate(Mode::device, costs, machine);
+    schedule_ = alone ? Schedule() : plan_split(costs, machine, {1.0, probing});
+    planned_ = Planned::accelerators;
+  }
+  return schedule_.queues().empty() ? nullptr : &schedule_;
+}
+
+void LoopModel::rule_out(std::size_t accelerator) {
+  AcceleratorModel& model = machine.accelerators[accelerator];
+  model.memory = model.traffic.device_memory - 1;
+  planned_ = Planned::nothing;
+}
+
 void LoopModel::set_profile(const CostProfile& measured) {
+  if (profile.empty()) kernels_.clear();  // They were in the unit of the guess.
   profile = measured.compressed(segment_budget(measured.load().work, machine.threads));
   guess_ = {};
   schedule_ = {};
@@ -89,20 +110,27 @@ void LoopModel::learn_host(const HostMeasurement& host, std::int64_t size, doubl
   if (!profile.empty())
     shifting_profiles_ = std::clamp(shifting_profiles_ + (profile.distance(measured) > 0.15 ? 2 : -1), 0, 16);
   if (std::exchange(profiled_while_split_, false)) {
-    machine.device.host_slowdown = std::clamp(1 / growth, 1.0, 4.0);
-    machine.device.throughput *= growth;
-    machine.device.latency /= growth;
+    for (AcceleratorModel& accelerator : machine.accelerators) {
+      accelerator.rates.host_slowdown = std::clamp(1 / growth, 1.0, 4.0);
+      accelerator.rates.throughput *= growth;
+      accelerator.rates.latency /= growth;
+    }
     kernels_.clear();
   }
   set_profile(measured);
 }
 
-void LoopModel::learn_split(const HostMeasurement& host, const DeviceMeasurement& device, double seconds) {
+void LoopModel::learn_split(const HostMeasurement& host, std::span<const DeviceMeasurement> devices,
+                            double seconds) {
   const Expense expense(credit_seconds_);
   const std::int64_t size = schedule_.size();
-  DeviceProfile& rates = machine.device;
-  follow(rates.split_overhead_seconds,
-         std::max(seconds - std::max(host.busiest_seconds, device.seconds), 1e-9));
+  const auto rates_of = [this](const DeviceMeasurement& device) -> DeviceProfile& {
+    return machine.accelerators[device.accelerator].rates;
+  };
+  const double busiest = std::max(
+      host.busiest_seconds, std::ranges::max_element(devices, {}, &DeviceMeasurement::seconds)->seconds);
+  for (const DeviceMeasurement& device : devices)
+    follow(rates_of(device).split_overhead_seconds, std::max(seconds - busiest, 1e-9));
   if (host.scalar_ratio > 0) scalar_ratio = host.scalar_ratio;
   if (profile.empty()) {
     profiled_while_split_ = true;
@@ -117,47 +145,62 @@ void LoopModel::learn_split(const HostMeasurement& host, const DeviceMeasurement
       measured += sample.work();
     }
     const double slowdown = std::max(measured / expected, 1e-3);
-    rates.host_slowdown = std::lerp(rates.host_slowdown, slowdown, 0.5);
+    for (const DeviceMeasurement& device : devices)
+      rates_of(device).host_slowdown = std::lerp(rates_of(device).host_slowdown, slowdown, 0.5);
     std::vector<Segment> samples = host.samples;
     for (Segment& sample : samples) sample.cost /= slowdown;
     set_profile(profile.updated(std::move(samples)));
   }
-  learn_device(device, size);
+  learn_devices(devices, size);
 }
 
-void LoopModel::learn_device(const DeviceMeasurement& device, std::int64_t size) {
+void LoopModel::learn_devices(std::span<const DeviceMeasurement> devices, std::int64_t size) {
   const Expense expense(credit_seconds_);
+  if (!planned_profile().empty()) resize(size);
+  for (const DeviceMeasurement& device : devices) learn_device(device);
+}
+
+void LoopModel::learn_device(const DeviceMeasurement& device) {
+  DeviceProfile& rates = machine.accelerators[device.accelerator].rates;
   double copy_seconds = device.seconds;
   for (const auto& batch : device.batches) copy_seconds -= batch.kernel_seconds;
   if (device.moved_bytes > 0 && copy_seconds > 0)
-    follow(machine.device.seconds_per_byte, copy_seconds / device.moved_bytes);
-  if (profile.empty()) return;
-  resize(size);
+    follow(rates.seconds_per_byte, copy_seconds / device.moved_bytes);
+  // A guess has no unit, but serves to compare accelerators with each other.
+  if (profile.empty() && planned_ != Planned::accelerators && kernels_.empty()) return;
   planned_ = Planned::nothing;
+  kernels_.resize(machine.accelerators.size());
+  std::vector<KernelTiming>& kernels = kernels_[device.accelerator];
   for (const auto& batch : device.batches) {
-    kernels_.push_back({profile.load(batch.positions), std::max(batch.kernel_seconds, 1e-9)});
+    kernels.push_back({planned_profile().load(batch.positions), std::max(batch.kernel_seconds, 1e-9)});
   }
   constexpr std::ptrdiff_t remembered = 16;
-  kernels_.erase(kernels_.begin(), kernels_.end() - std::min(remembered, std::ssize(kernels_)));
-  machine.device = fit(machine.device, kernels_);
+  kernels.erase(kernels.begin(), kernels.end() - std::min(remembered, std::ssize(kernels)));
+  rates = fit(rates, kernels);
+  has_device_rates = true;
 }
 
-void LoopModel::note(double start, const HostMeasurement& host, const DeviceMeasurement& device) {
+void LoopModel::note(double start, const HostMeasurement& host, std::span<const DeviceMeasurement> devices) {
   timeline = {host.activities, {}};
+  for (const DeviceMeasurement& device : devices) note(device);
+  for (Activity& activity : timeline.activities) activity.start_seconds -= start;
+}
+
+void LoopModel::note(const DeviceMeasurement& device) {
+  const int worker = Activity::accelerator - static_cast<int>(device.accelerator);
   double copying_since = device.start;
   const auto add_copying = [&](double until) {
     if (device.moved_bytes > 0)
-      timeline.activities.push_back({Activity::accelerator, true, copying_since, until - copying_since});
+      timeline.activities.push_back({worker, true, copying_since, until - copying_since});
   };
   for (const auto& batch : device.batches) {
     add_copying(batch.start);
-    timeline.activities.push_back({Activity::accelerator, false, batch.start, batch.kernel_seconds});
+    timeline.activities.push_back({worker, false, batch.start, batch.kernel_seconds});
     timeline.accelerator_ranges.insert(timeline.accelerator_ranges.end(), batch.positions.begin(),
                                        batch.positions.end());
     copying_since = batch.start + batch.kernel_seconds;
   }
   add_copying(device.start + device.seconds);
-  for (Activity& activity : timeline.activities) activity.start_seconds -= start;
 }
 
 void LoopModel::calibrate(Mode mode, double seconds) {

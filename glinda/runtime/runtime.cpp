@@ -18,7 +18,7 @@ namespace {
 std::atomic<Runtime*> running = nullptr;
 std::mutex start_mutex;
 std::optional<Settings> configured;
-NodeShare node_share;
+std::optional<NodeShare> node_share;
 std::uint64_t generations = 0;
 
 void stop() { const std::unique_ptr<Runtime> stopping(running.exchange(nullptr)); }
@@ -61,7 +61,7 @@ Runtime::Runtime(Settings settings)
     : settings_(std::move(settings)),
       pinned_names_(parse_variant(settings_.variant)),
       generation_(++generations),
-      devices_(settings_.devices),
+      devices_(settings_.devices, node_share),
       archive_(settings_) {
   if (settings_.split && !(*settings_.split >= 0 && *settings_.split <= 1))
     throw Error("the split must be from 0 to 1");
@@ -87,15 +87,10 @@ std::size_t Runtime::KeyHash::operator()(const LoopKey& key) const {
          key.size_class;
 }
 
-const Device* Runtime::accelerator_of(const Tuner& tuner) const {
+std::vector<Accelerator*> Runtime::accelerators_of(const Tuner& tuner) const {
   const Choices& choices = tuner.choices();
-  if (!choices.permits(Mode::device) && !choices.permits(Mode::split)) return nullptr;
-  return (choices.stays_on_gpu() ? devices_.gpu() : devices_.accelerator())->device.get();
-}
-
-std::string Runtime::accelerator_model(const Tuner& tuner) const {
-  const Device* device = accelerator_of(tuner);
-  return device == nullptr ? "" : device->traits().model;
+  if (!choices.permits(Mode::device) && !choices.permits(Mode::split)) return {};
+  return choices.stays_on_gpu() ? std::vector{devices_.gpu()} : devices_.accelerators();
 }
 
 std::unique_ptr<Tuner> Runtime::make_tuner(const TunerRequest& request, const LoopKey& key,
@@ -108,9 +103,11 @@ std::unique_ptr<Tuner> Runtime::make_tuner(const TunerRequest& request, const Lo
   } catch (const std::invalid_argument& fault) {
     throw Error("in loop '" + std::string(request.label) + "': " + fault.what());
   }
-  if (const Device* device = accelerator_of(*tuner)) {
-    tuner->model.machine.device = device->traits().prior;
-    tuner->model.machine.device_memory = static_cast<double>(device->traits().memory_bytes);
+  const std::vector<Accelerator*> accelerators = accelerators_of(*tuner);
+  tuner->model.machine.accelerators.resize(std::max<std::size_t>(accelerators.size(), 1));
+  for (std::size_t i = 0; i < accelerators.size(); ++i) {
+    const Device::Traits& traits = accelerators[i]->device->traits();
+    tuner->model.machine.accelerators[i] = {traits.prior, static_cast<double>(traits.memory_bytes)};
   }
   return tuner;
 }
@@ -126,7 +123,7 @@ Tuner& Runtime::find_or_make(const TunerRequest& request, LoopKey key) {
 
   std::unique_ptr<Tuner> tuner = make_tuner(request, key, settings_.tuning);
   if (settings_.tuning != Tuning::off) {
-    if (const auto record = archive_.find(*tuner, accelerator_model(*tuner), request.size)) {
+    if (const auto record = archive_.find(*tuner, models_of(accelerators_of(*tuner)), request.size)) {
       tuner->restore(*record, request.size);
     }
   }
@@ -156,8 +153,8 @@ void Runtime::store(Tuner& tuner) {
   // What a loop did under constraint must not replace what it learnt without.
   const bool constrained = !pinned_names_.empty() || ((settings_.split || !devices_.host_permitted()) &&
                                                       tuner.choices().is_offloadable());
-  if (tuner.learns() && !constrained && node_share.writes_database)
-    archive_.store(tuner, accelerator_model(tuner));
+  if (tuner.learns() && !constrained && (!node_share || node_share->writes_database))
+    archive_.store(tuner, models_of(accelerators_of(tuner)));
 }
 
 std::optional<Explanation> Runtime::explain(std::string_view label) {
@@ -169,8 +166,7 @@ std::optional<Explanation> Runtime::explain(std::string_view label) {
     const Lease lease(*tuner, label);
     if (tuner->last().start <= latest_start) continue;
     latest_start = tuner->last().start;
-    const Device* device = accelerator_of(*tuner);
-    latest = tuner->explain(device == nullptr ? "" : device->traits().name);
+    latest = tuner->explain(accelerators_of(*tuner));
   }
   return latest;
 }
@@ -181,18 +177,21 @@ bool tuning_enabled(std::string_view label) {
 
 void share_node(const NodeShare& share) {
   const std::lock_guard lock(start_mutex);
-  if (share.rank != node_share.rank || share.ranks != node_share.ranks) stop();
+  const NodeShare before = node_share.value_or(NodeShare());
+  // The first share also opens up the node's other GPUs.
+  if (share.rank != before.rank || share.ranks != before.ranks ||
+      (!node_share && running != nullptr && usable_gpus().size() > 1))
+    stop();
   node_share = share;
 }
 
 std::string node_kind() {
-  const Accelerator* accelerator = Runtime::instance().devices().accelerator();
-  return cpu_model() + (accelerator != nullptr ? " + " + accelerator->device->traits().model : "");
+  return cpu_model() + " " + models_of(Runtime::instance().devices().accelerators());
 }
 
-bool has_accelerator() { return Runtime::instance().devices().accelerator() != nullptr; }
+bool has_accelerator() { return !Runtime::instance().devices().accelerators().empty(); }
 
-bool accelerator_is_gpu() { return Runtime::instance().devices().accelerator_is_gpu(); }
+bool accelerator_is_gpu() { return Runtime::instance().devices().has_only_gpus(); }
 
 }  // namespace detail
 

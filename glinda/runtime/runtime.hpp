@@ -75,9 +75,8 @@ class Runtime {
 
   Tuner& find_or_make(const TunerRequest& request, LoopKey key);
   std::unique_ptr<Tuner> make_tuner(const TunerRequest& request, const LoopKey& key, Tuning tuning) const;
-  /// The device that the tuner may use besides the host, if any.
-  const Device* accelerator_of(const Tuner& tuner) const;
-  std::string accelerator_model(const Tuner& tuner) const;
+  /// The devices that the tuner may use besides the host.
+  std::vector<Accelerator*> accelerators_of(const Tuner& tuner) const;
   void store(Tuner& tuner);
 
   Settings settings_;

@@ -20,7 +20,11 @@ Tuner::Tuner(const Site& site, const LoopKey& key, Choices choices, Tuning tunin
 void Tuner::restore(const db::Record& record, std::int64_t size) {
   if (!record.profile.empty()) model.profile = record.profile.resized(size);
   model.machine.launch_seconds = record.launch_seconds;
-  model.machine.device = record.device;
+  auto& accelerators = model.machine.accelerators;
+  accelerators.front().rates = record.device;
+  for (std::size_t i = 1; i < std::min(accelerators.size(), record.more_devices.size() + 1); ++i)
+    accelerators[i].rates = record.more_devices[i - 1];
+  model.has_device_rates = true;
   model.scalar_ratio = record.scalar_ratio;
   model.timeline = record.timeline;
   calls_ = record.calls;
@@ -60,8 +64,10 @@ double Tuner::predict(Variant variant, const Selector& selector) const {
   if (champion.mode != Mode::device || variant == champion) return 0;
   // The host has never run this loop, and may be far slower. Only a split may find out, and only if moving
   // the data would not by itself take longer than the call does now.
-  const Machine& machine = model.machine;
-  return variant.mode == Mode::split ? 4 * simulate_split({}, {}, machine).overhead : HUGE_VAL;
+  double overhead = 0;
+  for (std::size_t i = 0; i < model.machine.accelerators.size(); ++i)
+    overhead = std::max(overhead, simulate_split({}, {}, model.machine, i).overhead);
+  return variant.mode == Mode::split ? 4 * overhead : HUGE_VAL;
 }
 
 std::vector<Forecast> Tuner::forecasts(const Selector& selector) const {
@@ -131,9 +137,11 @@ db::Record Tuner::record() const {
   if (!model.profile.empty()) record.profile = model.profile.resized(last_.size);
   record.launch_seconds = model.machine.launch_seconds;
   record.scalar_ratio = model.scalar_ratio;
-  record.device = model.machine.device;
+  const auto& accelerators = model.machine.accelerators;
+  record.device = accelerators.front().rates;
+  for (std::size_t i = 1; i < accelerators.size(); ++i) record.more_devices.push_back(accelerators[i].rates);
   record.anywhere = choices_.is_offloadable();
-  record.traffic = model.machine.traffic;
+  record.traffic = accelerators.front().traffic;
   record.timeline = model.timeline;
   record.plan = choices_.named(selector.champion());
   record.baseline = choices_.named(choices_.baseline());
@@ -145,7 +153,7 @@ db::Record Tuner::record() const {
   return record;
 }
 
-Explanation Tuner::explain(std::string_view accelerator) const {
+Explanation Tuner::explain(const std::vector<Accelerator*>& accelerators) const {
   Explanation explanation = explain_record(record());
   explanation.label = key_.label;
   explanation.from_database = restored_;
@@ -153,7 +161,14 @@ Explanation Tuner::explain(std::string_view accelerator) const {
   if (last_.accelerator_elements < last_.size) {
     explanation.last_host_threads = last_.variant.mode == Mode::one_thread ? 1 : key_.threads;
   }
-  if (last_.accelerator_elements > 0) explanation.last_accelerator = accelerator;
+  for (std::size_t i = 0; i < accelerators.size() && last_.accelerator_elements > 0; ++i) {
+    const std::int64_t elements =
+        accelerators.size() == 1 ? last_.accelerator_elements : model.last_elements[i];
+    if (elements == 0) continue;
+    const std::string& name = accelerators[i]->device->traits().name;
+    explanation.last_accelerator += (explanation.last_shares.empty() ? "" : " + ") + name;
+    explanation.last_shares.push_back({name, elements});
+  }
   explanation.last_accelerator_elements = last_.accelerator_elements;
   explanation.last_seconds = last_.seconds;
   return explanation;

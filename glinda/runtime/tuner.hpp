@@ -85,7 +85,7 @@ class Tuner {
 
   /// Everything but the key.
   db::Record record() const;
-  Explanation explain(std::string_view accelerator) const;
+  Explanation explain(const std::vector<Accelerator*>& accelerators) const;
 
   LoopModel model;
   /// Each is made when first needed.

@@ -15,8 +15,9 @@ using testing::ThrowsMessage;
 
 /// With a GPU, everything runs on it as well as on the emulated device.
 std::vector<std::string> device_lists() {
-  std::vector<std::string> lists{"host,emulated:delay=100"};
-  if (detail::gpu_build) lists.emplace_back("host,cuda");
+  std::vector<std::string> lists{"host,emulated:delay=100",
+                                 "host,emulated,emulated:slowdown=3:delay=50,emulated"};
+  if (detail::gpu_build) lists.insert(lists.end(), {"host,cuda", "host,cuda:all,emulated"});
   return lists;
 }
 
@@ -223,6 +224,30 @@ TEST(Anywhere, WhatDoesNotFitRunsOnTheHost) {
   add_rows(reads(in), writes(out), 300'000);
   EXPECT_THAT(cells_of(out), Each(1));
   EXPECT_EQ(explain("add rows")->last_accelerator_elements, 0);
+}
+
+TEST(Anywhere, AnAcceleratorWithoutRoomIsLeftOut) {
+  configure({.devices = "emulated:memory=1,emulated,emulated:memory=2"});
+  const HostView<int*> in("in", 300'000);
+  const HostView<int*> out("out", 300'000);
+  add_rows(reads(in), writes(out), 300'000);
+  EXPECT_THAT(cells_of(out), Each(1));
+  EXPECT_EQ(explain("add rows")->last_accelerator, "emulated-2");
+}
+
+KOKKOS_TEST(Anywhere, UnequalAcceleratorsGetUnequalShares) {
+  configure({.devices = "emulated:slowdown=20,emulated:slowdown=4", .variant = "block-128"});
+  const HostView<double*> out("out", 2000);
+  const auto y = writes(out).by_row();
+  std::vector<std::int64_t> slow_shares;
+  for (int call = 0; call < 9; ++call) {
+    glinda::parallel_for(
+        "unequal", partition(2000).anywhere(), KOKKOS_LAMBDA(int i) { y(i) = churn(i, 300); });
+    const Explanation::Share first = explain("unequal")->last_shares.at(0);
+    slow_shares.push_back(first.accelerator == "emulated" ? first.elements : 0);
+  }
+  std::ranges::sort(slow_shares);
+  EXPECT_THAT(slow_shares[4], AllOf(testing::Gt(0), testing::Lt(800))) << "a sixth would be ideal";
 }
 
 /// Each side's elements wait until they have seen one of the other side's. It goes round the handles to do

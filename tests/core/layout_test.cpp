@@ -38,7 +38,10 @@ TEST(Layout, IncludesPointOneWay) {
   int includes = 0;
   for (const auto& [folder, rule] : rules) {
     for (const auto& entry : fs::recursive_directory_iterator(fs::path(GLINDA_SOURCE_DIR) / folder)) {
-      if (folder == "glinda" && entry.path().parent_path().filename() == "runtime") continue;
+      const bool is_installed =
+          entry.path().extension() == ".hpp" &&
+          !entry.path().lexically_relative(GLINDA_SOURCE_DIR).string().starts_with("glinda/runtime");
+      if (folder == "glinda" && !is_installed) continue;
       std::ifstream file(entry.path());
       for (std::string line; entry.is_regular_file() && std::getline(file, line);) {
         if (!line.starts_with("#include ")) continue;

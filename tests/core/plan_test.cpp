@@ -29,7 +29,8 @@ TEST(Plan, CoversEveryElementOnce) {
   std::mt19937 random(1);
   for (int round = 0; round < 300; ++round) {
     const CostProfile profile = test::random_profile(random, round % 2 == 0 ? 30 : 1e14);
-    const Machine machine = test::random_machine(random);
+    Machine machine = test::random_machine(random, 1 + round % 5);
+    if (round % 7 == 0) machine.accelerators.back().memory = -1;
     const double share = std::uniform_real_distribution()(random);
     expect_exact_cover(plan_host(profile, machine.threads, Costs::shifting), profile.size());
     for (const SplitRequest request : {SplitRequest{}, {share, false}, {share, true}, {{}, true}}) {
@@ -73,13 +74,15 @@ TEST(Plan, ComesWithinThreePercentOfTheLowerBoundOnManyThreads) {
   }
 }
 
-Machine machine_with_gpu() { return {.threads = 16, .device = {.throughput = 100, .latency = 30}}; }
+Machine machine_with_gpu() {
+  return {.threads = 16, .accelerators = {{.rates = {.throughput = 100, .latency = 30}}}};
+}
 
 TEST(Split, GivesThePeakToTheHostAndTheBottomToTheDevice) {
   const CostProfile profile({{{0, 500'000}, 1e-6}, {{500'000, 500'016}, 3e-3}, {{500'016, 1'000'000}, 1e-6}});
   const Machine machine = machine_with_gpu();
   const Split split = best_split(profile, machine);
-  for (const Segment& segment : split.device) EXPECT_EQ(segment.cost, 1e-6);
+  for (const Segment& segment : split.devices[0]) EXPECT_EQ(segment.cost, 1e-6);
   EXPECT_LT(split.seconds, simulate(Mode::device, profile, machine) / 5);
   EXPECT_LT(split.seconds, simulate(Mode::balanced, profile, machine) / 5);
 }
@@ -91,19 +94,49 @@ TEST(Split, StreamingStaysWhereItsDataIs) {
     return std::ranges::min(std::array{Mode::balanced, Mode::split, Mode::device}, {},
                             [&](Mode mode) { return simulate(mode, profile, machine); });
   };
-  machine.traffic = {.device_only = 2.4e8, .split_serial = 1.6e8, .split_overlapped = 2.4e8};
+  machine.accelerators[0].traffic = {.device_only = 2.4e8, .split_serial = 1.6e8, .split_overlapped = 2.4e8};
   EXPECT_EQ(fastest(), Mode::balanced);
-  machine.traffic = {.host_only = 2.4e8, .split_serial = 4e8};
+  machine.accelerators[0].traffic = {.host_only = 2.4e8, .split_serial = 4e8};
   EXPECT_EQ(fastest(), Mode::device);
-  machine.traffic = {.device_memory = 2};
-  machine.device_memory = 1;
+  machine.accelerators[0].traffic = {.device_memory = 2};
+  machine.accelerators[0].memory = 1;
   EXPECT_EQ(fastest(), Mode::balanced);
 }
 
 TEST(Split, APinnedShareIsOfTheWork) {
   const CostProfile profile({{{0, 100}, 9}, {{100, 1000}, 1}});
-  const Split split = pinned_split(profile, 0.25);
-  EXPECT_THAT(split.device, testing::ElementsAre(testing::Property(&Segment::work, 450)));
+  const Split split = pinned_split(profile, machine_with_gpu(), 0.25);
+  EXPECT_THAT(split.devices[0], testing::ElementsAre(testing::Property(&Segment::work, 450)));
+}
+
+TEST(Split, UnequalAcceleratorsEndTogether) {
+  std::mt19937 random(5);
+  for (int round = 0; round < 50; ++round) {
+    const CostProfile profile(
+        {{{0, 4'000'000}, 1e-5}, {{4'000'000, 5'000'000}, test::log_uniform(random, 1e-6, 1e-4)}});
+    Machine machine = test::random_machine(random, 2 + round % 7);
+    double throughput = 0;
+    for (AcceleratorModel& accelerator : machine.accelerators) {
+      accelerator = {
+          .rates = {.throughput = accelerator.rates.throughput, .latency = accelerator.rates.latency}};
+      throughput += accelerator.rates.throughput;
+    }
+    const double work = profile.load().work;
+    EXPECT_NEAR(best_split(profile, machine).seconds * (throughput + machine.threads) / work, 1.01, 0.01);
+    EXPECT_NEAR(simulate(Mode::device, profile, machine) * throughput / work, 1.01, 0.01);
+  }
+}
+
+TEST(Split, LeavesOutAnAcceleratorThatIsFullOrSlowToReach) {
+  const CostProfile profile = CostProfile::flat(1'000'000, 1e-6);
+  Machine machine = machine_with_gpu();
+  machine.accelerators.resize(3, machine.accelerators[0]);
+  machine.accelerators[0].traffic.split_overlapped = 1e10;
+  machine.accelerators[2].traffic.device_memory = 2;
+  machine.accelerators[2].memory = 1;
+  using testing::IsEmpty;
+  EXPECT_THAT(best_split(profile, machine).devices,
+              testing::ElementsAre(IsEmpty(), testing::Not(IsEmpty()), IsEmpty()));
 }
 
 TEST(CostOrder, IsAPermutationForAnyFloats) {

@@ -24,16 +24,19 @@ inline CostProfile random_profile(std::mt19937& random, double longest_segment =
   return CostProfile(segments);
 }
 
-inline Machine random_machine(std::mt19937& random) {
-  return {.threads = 1 + static_cast<int>(random() % 8),
-          .launch_seconds = log_uniform(random, 1e-6, 1e-5),
-          .device = {.launch_seconds = log_uniform(random, 5e-6, 5e-5),
-                     .throughput = log_uniform(random, 0.5, 100),
-                     .latency = log_uniform(random, 0.1, 30),
-                     .seconds_per_byte = 1e-10,
-                     .host_slowdown = log_uniform(random, 1, 1.3)},
-          .traffic = {.split_overlapped = log_uniform(random, 1, 1e6),
-                      .per_device_element = log_uniform(random, 1, 1e6)}};
+inline Machine random_machine(std::mt19937& random, int accelerators = 1) {
+  Machine machine{.threads = 1 + static_cast<int>(random() % 8),
+                  .launch_seconds = log_uniform(random, 1e-6, 1e-5)};
+  while (std::ssize(machine.accelerators) < accelerators) {
+    machine.accelerators.push_back({.rates = {.launch_seconds = log_uniform(random, 5e-6, 5e-5),
+                                              .throughput = log_uniform(random, 0.5, 100),
+                                              .latency = log_uniform(random, 0.1, 30),
+                                              .seconds_per_byte = 1e-10,
+                                              .host_slowdown = log_uniform(random, 1, 1.3)},
+                                    .traffic = {.split_overlapped = log_uniform(random, 1, 1e6),
+                                                .per_device_element = log_uniform(random, 1, 1e6)}});
+  }
+  return machine;
 }
 
 }  // namespace glinda::test

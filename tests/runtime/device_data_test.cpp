@@ -9,6 +9,7 @@
 #include "glinda/detail/forms.hpp"
 #include "glinda/detail/offload.hpp"
 #include "glinda/explain.hpp"
+#include "glinda/runtime/node_share.hpp"
 #include "glinda/settings.hpp"
 #include "tests/runtime/fake_kokkos.hpp"
 
@@ -80,11 +81,10 @@ class MixedLoop final : public Offload {
   void declare_body(Binder& binder) const override { bind(binder); }
   void declare_hint(Binder& /*binder*/) const override {}
   void bind_host(Binder& binder) override { host_ = bind(binder); }
-  void bind_device(Binder& binder) override { device_ = bind(binder); }
   void absorb(const std::byte* /*partials*/, std::int64_t /*count*/) const override {}
 
-  void launch(const DeviceLaunch& launch) const override {
-    launch.emulate([work = launch.work, data = device_] {
+  void launch(const DeviceLaunch& launch, Binder& binder) const override {
+    launch.emulate([work = launch.work, data = bind(binder)] {
       for (int number = 0; number < work.piece_count; ++number) {
         const Piece piece = work.pieces != nullptr ? work.pieces[number] : work.piece;
         const std::int64_t end =
@@ -125,7 +125,6 @@ class MixedLoop final : public Offload {
 
   unsigned on_gpu_;
   Pointers host_{};
-  Pointers device_{};
 };
 
 TEST(DeviceData, IsRightWhereverItLivesAndWhoeverRuns) {
@@ -137,6 +136,10 @@ TEST(DeviceData, IsRightWhereverItLivesAndWhoeverRuns) {
                                      {.split = 1},
                                      {.devices = "host"},
                                      {.devices = "host,emulated", .split = 0.6},
+                                     {.devices = "host,cuda:all"},
+                                     {.devices = "cuda:all"},
+                                     {.devices = "host,cuda:0,cuda:2", .split = 0.7},
+                                     {.devices = "host,cuda:all", .variant = "split"},
                                      {.tuning = Tuning::off},
                                      {.variant = "split"}}) {
       configure(settings);
@@ -160,6 +163,21 @@ TEST(DeviceData, ALoopStartsWhereItsDataLives) {
   configure({});
   MixedLoop(31).call();
   EXPECT_EQ(explain("mixed")->last_accelerator_elements, cells_each);
+  configure({});
+}
+
+TEST(DeviceData, ProcessesOnANodeDivideItsGpus) {
+  test::fake_gpu = {.present = true};
+  configure({.devices = "cuda:all"});
+  const auto gpus_of = [](int rank, int ranks) {
+    share_node({rank, ranks});
+    MixedLoop(0).call();
+    return explain("mixed")->last_accelerator;
+  };
+  EXPECT_EQ(gpus_of(0, 2), "cuda:0 + cuda:2");
+  EXPECT_EQ(gpus_of(1, 2), "cuda:1");
+  EXPECT_EQ(gpus_of(3, 4), "cuda:0");
+  share_node({});
   configure({});
 }
 

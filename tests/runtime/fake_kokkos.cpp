@@ -39,8 +39,9 @@ std::string kokkos_build() { return "none"; }
 bool kokkos_tools_loaded() { return false; }
 ToolsKernel::ToolsKernel(const std::string& /*name*/) {}
 ToolsKernel::~ToolsKernel() = default;
-std::unique_ptr<Device> open_gpu() {
-  return test::fake_gpu.present ? make_emulated_device({.delay_seconds = 5e-5}) : nullptr;
+std::vector<int> usable_gpus() { return test::fake_gpu.present ? std::vector{1, 0, 2} : std::vector<int>(); }
+std::unique_ptr<Device> open_gpu(int ordinal) {
+  return make_emulated_device({.delay_seconds = 5e-5, .name = "cuda:" + std::to_string(ordinal)});
 }
 std::unique_ptr<GpuTimer> make_gpu_timer() { return std::make_unique<FakeTimer>(); }
 bool is_capturing(const void* /*gpu*/) { return false; }

@@ -1,7 +1,7 @@
 #pragma once
 
 // Stands in for Kokkos and CUDA, so that the runtime can be tested alone, under any sanitizer, and with data
-// that the host may not touch. Workers are std::threads, and the "GPU" is a second emulated device.
+// that the host may not touch. Workers are std::threads, and the three "GPUs" are emulated devices.
 
 #include <optional>
 
