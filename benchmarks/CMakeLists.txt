@@ -67,5 +67,5 @@ if("CUDA" IN_LIST Kokkos_DEVICES)
   glinda_timed_program(bench-gpu-kernels SOURCES gpu_kernels.cpp LIBRARIES glinda_bench_matrices CUDA::cusparse)
   # What scripts/gpu-check packs.
   add_custom_target(gpu-check)
-  add_dependencies(gpu-check test-api test-acoustic test-sparse bench-split bench-gpu-kernels)
+  add_dependencies(gpu-check test-api test-acoustic test-sparse bench-split bench-gpu-kernels bench-gpu-pool)
 endif()

@@ -113,6 +113,11 @@ void Suite::print_table() const {
   }
 }
 
+void Suite::forget() {
+  workloads_.clear();
+  contenders_.clear();
+}
+
 double seconds_of(const std::function<void()>& run) {
   const auto start = std::chrono::steady_clock::now();
   run();

@@ -30,6 +30,8 @@ class Suite {
 
   /// One row a workload, in microseconds.
   void print_table() const;
+  /// Starts a new table.
+  void forget();
 
  private:
   std::string enter(const std::string& workload, const std::string& contender);

@@ -10,6 +10,9 @@ add_library(glinda_core STATIC
   ../partitioner/balance.cpp
   ../partitioner/bands.cpp
   ../partitioner/cost_order.cpp
+  ../partitioner/deadlines.cpp
+  ../partitioner/fair_shares.cpp
+  ../partitioner/interference.cpp
   ../partitioner/plan.cpp
   ../partitioner/ranking.cpp
   ../partitioner/schedule.cpp
@@ -45,6 +48,20 @@ add_library(glinda_runtime OBJECT
   runtime/form_executor.cpp
   runtime/host_run.cpp
   runtime/loop_model.cpp
+  runtime/pool/courier.cpp
+  runtime/pool/outlook.cpp
+  runtime/pool/placements/earliest_finish.cpp
+  runtime/pool/placements/first_free.cpp
+  runtime/pool/placements/round_robin.cpp
+  runtime/pool/places.cpp
+  runtime/pool/pool_handle.cpp
+  runtime/pool/pool_state.cpp
+  runtime/pool/residency.cpp
+  runtime/pool/scheduler.cpp
+  runtime/pool/station.cpp
+  runtime/pool/task_graph.cpp
+  runtime/pool/task_runner.cpp
+  runtime/pool/tenants.cpp
   runtime/reduction_tree.cpp
   runtime/regions.cpp
   runtime/runtime.cpp

@@ -10,4 +10,6 @@
 #include "glinda/parallel_steps.hpp"
 #include "glinda/parallel_variants.hpp"
 #include "glinda/partition.hpp"
+#include "glinda/pool.hpp"
 #include "glinda/settings.hpp"
+#include "glinda/tenants.hpp"

@@ -108,7 +108,8 @@ class Handle {
 
   void bind_as(const Handle& original) {
     detail::Binder* binder = detail::Binder::active();
-    if (binder == nullptr || view_.size() == 0 || view_.data() == nullptr) return;
+    if (binder == nullptr) return;
+    if (view_.size() == 0 || view_.data() == nullptr) return binder->pass_over();
     static constexpr detail::ViewOperations operations{
         &typeid(Cell),
         add,

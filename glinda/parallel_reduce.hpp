@@ -20,7 +20,7 @@ void reduce_unordered(std::string_view label, const Part& part, const Body& body
   using Domain = decltype(domain_of(part));
   UnorderedReduceJob<Domain, Reducing<Reduction, Body>> job{
       domain_of(part), {reduction, uncounted_copy(body)}, {}};
-  const std::int64_t count = (is_nested() ? 1 : host_instance(part).concurrency()) + 1;
+  const std::int64_t count = (is_nested() ? nested_threads() : host_instance(part).concurrency()) + 1;
   const Scratch scratch(count * job.reducer.padded_bytes());
   job.values = {scratch.data(), job.reducer.padded_bytes()};
   for (std::int64_t i = 0; i < count; ++i) job.reducer.init(job.values[i]);

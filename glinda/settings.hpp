@@ -39,7 +39,7 @@ struct Settings {
 };
 
 /// Replaces the environment's settings. What was learnt so far is stored and then forgotten, as if a new
-/// process had started. No loop may be running.
+/// process had started. No loop may be running, and every Pool must have been waited for.
 void configure(const Settings& settings);
 
 }  // namespace glinda

@@ -77,6 +77,9 @@ class Binder {
   /// Must give the same answer when asked again: nvcc copies an extended lambda's captures twice.
   virtual Binding bind(const Declaration& declaration) = 0;
 
+  /// For a handle whose View has no cells.
+  virtual void pass_over() {}
+
   static Binder* active();
 
   template <class Closure>

@@ -65,15 +65,20 @@ struct WorkerKernel {
   void operator()(int index) const { worker(index); }
 };
 
+template <class Space>
+void launch_kernel(const Space& instance, const std::string& name, int count, FunctionRef<void(int)> worker) {
+  using Workers = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
+  Kokkos::parallel_for(name, Workers(instance, 0, count).set_chunk_size(1), WorkerKernel{worker});
+}
+
 /// Does not depend on the body, and so is compiled once for all of a file's loops.
 template <class Space>
 GLINDA_NOINLINE void run_on(const Space& instance, Loop& loop) {
   const auto launch = [&instance](const std::string& name, int count, FunctionRef<void(int)> worker) {
-    using Workers = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
-    Kokkos::parallel_for(name, Workers(instance, 0, count).set_chunk_size(1), WorkerKernel{worker});
+    launch_kernel(instance, name, count, worker);
   };
   loop.nested = is_nested();
-  loop.threads = loop.nested ? 1 : static_cast<int>(instance.concurrency());
+  loop.threads = loop.nested ? nested_threads() : static_cast<int>(instance.concurrency());
   loop.launch = launch;
   run(loop);
 }
@@ -90,11 +95,8 @@ class Offloaded final : public Offload {
   }
 
   void wait_for_earlier_work() const override {
-    if constexpr (gpu_build) {
-      if constexpr (is_gpu<typename Part::execution_space>)
-        fence(part_.policy.space(), "glinda: earlier work on the policy's instance");
-      fence(GpuSpace(), "glinda: earlier work on the default instance");
-    }
+    if constexpr (is_gpu<typename Part::execution_space>)
+      fence(part_.policy.space(), "glinda: earlier work on the policy's instance");
   }
 
   // The user's own body, because the job's copy holds no references that could be retained.

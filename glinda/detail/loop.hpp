@@ -119,6 +119,8 @@ bool has_accelerator();
 bool accelerator_is_gpu();
 /// True on a thread that is running elements for Glinda.
 bool inside_worker();
+/// How many workers a call from inside a kernel may get: 1, unless it is a Pool's task.
+int nested_threads();
 
 void run(const Loop& loop);
 void run(const FormLoop& loop);

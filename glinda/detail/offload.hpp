@@ -51,7 +51,7 @@ struct DeviceLaunch {
 /// What the runtime needs of an anywhere() loop besides its host side.
 class Offload {
  public:
-  /// Waits for what is already queued on the policy's instance and the default one.
+  /// Waits for what is already queued on the policy's instance.
   virtual void wait_for_earlier_work() const = 0;
   /// Shows every handle of the body, or of the cost hint, to `binder`.
   virtual void declare_body(Binder& binder) const = 0;

@@ -57,6 +57,7 @@ db::Key Archive::key_of(const Tuner& tuner, const std::string& accelerator) cons
   db::Key key = process_;
   key.label = tuner.key().label;
   key.functor = tuner.key().identity->name();
+  if (tuner.key().role.kind != Role::call) key.functor += " task " + std::to_string(tuner.key().role.kind);
   key.compiler = tuner.site().compiler;
   key.accelerator = accelerator;
   key.threads = tuner.key().threads;

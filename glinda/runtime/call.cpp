@@ -2,6 +2,9 @@
 
 #include "glinda/runtime/call.hpp"
 
+#include <cstdlib>
+#include <iostream>
+
 #include "glinda/runtime/clock.hpp"
 #include "glinda/runtime/device_team.hpp"
 #include "glinda/runtime/survey.hpp"
@@ -9,6 +12,20 @@
 
 namespace glinda::detail {
 namespace {
+
+bool is_permitted(Mode mode, const Loop& loop, Runtime& runtime) {
+  const DeviceSet& devices = runtime.devices();
+  const bool offloads =
+      loop.offload != nullptr && !loop.offload->forms.empty() && !devices.accelerators().empty();
+  if (runtime.settings().tuning == Tuning::off) {
+    return mode == Mode::blocks || mode == Mode::kokkos ||
+           (mode == Mode::device && offloads && devices.has_only_gpus());
+  }
+  const std::optional<double> share = !offloads ? 0 : devices.host_permitted() ? runtime.settings().split : 1;
+  if (mode == Mode::device) return !share || share == 1.0;
+  if (mode == Mode::split) return !share || (share > 0.0 && share < 1.0);
+  return (!share || share == 0.0) && ((mode != Mode::blocks && mode != Mode::cut) || loop.threads > 1);
+}
 
 class Call {
  public:
@@ -20,7 +37,7 @@ class Call {
         devices_(devices),
         orders_{tuner.name()} {}
 
-  void run() {
+  void run(const double* busy_seconds) {
     for (std::size_t i = 0; devices_ != nullptr && i < model_.machine.accelerators.size(); ++i) {
       const auto& accelerators = devices_->accelerators();
       model_.machine.accelerators[i].traffic =
@@ -33,6 +50,7 @@ class Call {
     outcome_.size = loop_.size;
     outcome_.start = now();
     if (!uses_device(outcome_.variant.mode) || !run_with_accelerators()) run_on_host();
+    if (busy_seconds != nullptr && *busy_seconds > 0) outcome_.seconds = *busy_seconds / loop_.threads;
     if (survey_ != nullptr) survey_->profile = measured_ ? model_.profile : CostProfile();
     if (!off_plan) runtime_.finish(tuner_, outcome_);
   }
@@ -239,8 +257,21 @@ class Call {
 
 }  // namespace
 
-void run_call(const Loop& loop, Runtime& runtime, const Lease& tuner, DeviceSet* devices) {
-  Call(loop, runtime, tuner, devices).run();
+void abort_for(const DeviceLost& fault, const std::string& loop) {
+  std::cerr << "glinda: in loop '" << loop << "': " << fault.what() << "; the GPU cannot be used again\n";
+  std::abort();
+}
+
+std::vector<Mode> permitted_modes(const Loop& loop, Runtime& runtime) {
+  std::vector<Mode> modes{Mode::balanced, Mode::cut,   Mode::blocks, Mode::one_thread,
+                          Mode::kokkos,   Mode::split, Mode::device};
+  std::erase_if(modes, [&](Mode mode) { return !is_permitted(mode, loop, runtime); });
+  return modes;
+}
+
+void run_call(const Loop& loop, Runtime& runtime, const Lease& tuner, DeviceSet* devices,
+              const double* busy_seconds) {
+  Call(loop, runtime, tuner, devices).run(busy_seconds);
 }
 
 }  // namespace glinda::detail

@@ -48,7 +48,7 @@ class Device {
   /// Null if there is no room.
   virtual Buffer allocate(Memory memory, std::size_t bytes) = 0;
 
-  /// These three only queue their work. Host memory must be pinned.
+  /// These three only queue their work, unless they are given host memory that is not pinned.
   virtual void copy(std::byte* to, const std::byte* from, std::size_t bytes) = 0;
   virtual void fill(std::byte* to, std::byte value, std::size_t bytes) = 0;
   virtual void emulate(std::function<void()> kernel) = 0;

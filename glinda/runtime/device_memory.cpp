@@ -12,6 +12,14 @@ std::size_t misalignment(const std::byte* address) {
   return reinterpret_cast<std::uintptr_t>(address) % alignment;
 }
 
+void wait_ignoring_faults(auto& queue) {
+  try {
+    queue.wait();
+  } catch (...) {
+    return;  // The first fault is the one to report.
+  }
+}
+
 }  // namespace
 
 std::byte* Arena::take(std::size_t bytes, const std::byte* original) {
@@ -90,15 +98,10 @@ bool place_copy(const Declaration& declaration, Arena& arena, Residents& residen
 }
 
 void Accelerator::drain() noexcept {
-  const auto ignoring_faults = [](auto& queue) {
-    try {
-      queue.wait();
-    } catch (...) {
-      return;  // The first fault is the one to report.
-    }
-  };
-  ignoring_faults(feeder);
-  ignoring_faults(*device);
+  wait_ignoring_faults(feeder);
+  drain_device();
 }
+
+void Accelerator::drain_device() const noexcept { wait_ignoring_faults(*device); }
 
 }  // namespace glinda::detail

@@ -78,6 +78,7 @@ struct Accelerator {
 
   /// Waits for the feeder and the device, whatever faults they report.
   void drain() noexcept;
+  void drain_device() const noexcept;
 
   std::unique_ptr<Device> device;
   /// Copies of host data, and the pinned memory that they pass through.

@@ -88,9 +88,14 @@ void DeviceRun::end() {
 }
 
 void DeviceRun::run_all() {
-  begin();
-  run_batch({{0, loop_.size}});
-  end();
+  try {
+    begin();
+    run_batch({{0, loop_.size}});
+    end();
+  } catch (...) {
+    accelerator_.drain_device();
+    throw;
+  }
 }
 
 std::vector<Range> DeviceRun::steal_from_host(const Schedule& schedule, WorkQueues& queues,

@@ -103,6 +103,12 @@ Accelerator* DeviceSet::keep(std::unique_ptr<Device> device) {
   return opened_.emplace_back(std::make_unique<Accelerator>(std::move(device))).get();
 }
 
+Accelerator& DeviceSet::twin(std::size_t accelerator) {
+  Accelerator*& twin = twins_.at(accelerator);
+  if (twin == nullptr) twin = keep(accelerators_[accelerator]->device->open_queue());
+  return *twin;
+}
+
 bool DeviceSet::has_only_gpus() const {
   const auto is_emulated = [](const Accelerator* one) { return one->device->traits().model == "emulated"; };
   return !accelerators_.empty() && std::ranges::none_of(accelerators_, is_emulated);

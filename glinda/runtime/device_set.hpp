@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -26,6 +27,8 @@ class DeviceSet {
   const std::vector<Accelerator*>& accelerators() const { return accelerators_; }
   /// Kokkos's GPU, permitted or not, since Views may live on it; null in a build without one.
   Accelerator* gpu() const { return gpu_; }
+  /// A second queue on an accelerator, which lets a Pool run two tasks there at once.
+  Accelerator& twin(std::size_t accelerator);
   bool has_only_gpus() const;
   /// False if anywhere() loops simply run on the host, in place.
   bool moves_data() const { return !opened_.empty(); }
@@ -44,6 +47,7 @@ class DeviceSet {
 
   std::vector<std::unique_ptr<Accelerator>> opened_;
   std::vector<Accelerator*> accelerators_;
+  std::array<Accelerator*, max_accelerators> twins_{};
   Accelerator* gpu_ = nullptr;
   bool host_permitted_ = false;
 };

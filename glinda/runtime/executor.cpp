@@ -1,38 +1,16 @@
 // Where a loop whose elements Glinda hands out enters the runtime: finds its tuner, and declares its data.
 
-#include <cstdlib>
-#include <iostream>
-
 #include "glinda/error.hpp"
 #include "glinda/runtime/call.hpp"
 #include "glinda/runtime/clock.hpp"
-#include "glinda/runtime/flag_scope.hpp"
+#include "glinda/runtime/kokkos_glue.hpp"
 #include "glinda/runtime/runtime.hpp"
+#include "glinda/runtime/scoped_value.hpp"
 #include "glinda/runtime/survey.hpp"
+#include "glinda/runtime/task_context.hpp"
 
 namespace glinda::detail {
 namespace {
-
-bool is_permitted(Mode mode, const Loop& loop, Runtime& runtime) {
-  const DeviceSet& devices = runtime.devices();
-  const bool offloads =
-      loop.offload != nullptr && !loop.offload->forms.empty() && !devices.accelerators().empty();
-  if (runtime.settings().tuning == Tuning::off) {
-    return mode == Mode::blocks || mode == Mode::kokkos ||
-           (mode == Mode::device && offloads && devices.has_only_gpus());
-  }
-  const std::optional<double> share = !offloads ? 0 : devices.host_permitted() ? runtime.settings().split : 1;
-  if (mode == Mode::device) return !share || share == 1.0;
-  if (mode == Mode::split) return !share || (share > 0.0 && share < 1.0);
-  return (!share || share == 0.0) && ((mode != Mode::blocks && mode != Mode::cut) || loop.threads > 1);
-}
-
-std::vector<Mode> permitted_modes(const Loop& loop, Runtime& runtime) {
-  std::vector<Mode> modes{Mode::balanced, Mode::cut,   Mode::blocks, Mode::one_thread,
-                          Mode::kokkos,   Mode::split, Mode::device};
-  std::erase_if(modes, [&](Mode mode) { return !is_permitted(mode, loop, runtime); });
-  return modes;
-}
 
 /// Set while this thread's call holds the devices. A variant that runs loops of its own is then inside it.
 thread_local bool holds_devices = false;
@@ -40,21 +18,18 @@ thread_local bool holds_devices = false;
 void run_with_declared_data(const Loop& loop, Runtime& runtime, const Lease& tuner) {
   DeviceSet& devices = runtime.devices();
   const std::lock_guard lock(devices.mutex);
-  const FlagScope scope(holds_devices);
-  const auto in_loop = [&](const std::exception& fault) {
-    return Error("in loop '" + tuner.name() + "': " + fault.what());
-  };
+  const ScopedValue scope(holds_devices, true);
   try {
     loop.offload->wait_for_earlier_work();
+    fence_default_instance();
     devices.drop_unused_copies();
     devices.data.declare(*loop.offload, devices.gpu());
     run_call(loop, runtime, tuner, &devices);
   } catch (const DeviceLost& fault) {
-    std::cerr << in_loop(fault).what() << "; the GPU cannot be used again\n";
-    std::abort();
+    abort_for(fault, tuner.name());
   } catch (const std::exception& fault) {
     devices.drain();
-    throw in_loop(fault);
+    throw Error("in loop '" + tuner.name() + "': " + fault.what());
   }
 }
 
@@ -63,7 +38,10 @@ void run_with_declared_data(const Loop& loop, Runtime& runtime, const Lease& tun
 void run(const Loop& loop) {
   Runtime& runtime = Runtime::instance(loop.label);
   if (loop.size <= 0) return;
-  if (loop.nested) return run_directly(loop, 0);
+  if (loop.nested) {
+    const TaskContext* task = TaskContext::take();
+    return task != nullptr && task->run_loop ? task->run_loop(loop) : run_directly(loop, 0);
+  }
   if (loop.offload != nullptr && holds_devices) {
     throw Error("the anywhere() loop '" + std::string(loop.label) + "' was called from a variant of another");
   }

@@ -3,13 +3,15 @@
 #include <utility>
 
 #include "glinda/runtime/clock.hpp"
-#include "glinda/runtime/flag_scope.hpp"
 #include "glinda/runtime/kokkos_glue.hpp"
+#include "glinda/runtime/scoped_value.hpp"
+#include "glinda/runtime/task_context.hpp"
 
 namespace glinda::detail {
 namespace {
 
 thread_local bool is_worker = false;
+thread_local const TaskContext* task_context = nullptr;
 
 class BlockWorker final : public Worker {
  public:
@@ -63,7 +65,7 @@ struct Assignment {
     worker.form = form;
     worker.order = order;
     worker.window = window;
-    const FlagScope scope(is_worker);
+    const ScopedValue scope(is_worker, true);
     work(worker);
   }
 
@@ -78,6 +80,16 @@ struct Assignment {
 }  // namespace
 
 bool inside_worker() { return is_worker; }
+
+int nested_threads() { return task_context != nullptr ? task_context->threads : 1; }
+
+void TaskContext::enter(FunctionRef<void()> call) const {
+  const ScopedValue worker(is_worker, true);
+  const ScopedValue context(task_context, this);
+  call();
+}
+
+const TaskContext* TaskContext::take() { return std::exchange(task_context, nullptr); }
 
 void launch_workers(const Loop& loop, const std::string& name, int count, FunctionRef<void(int)> worker) {
   if (count > 1) return loop.launch(name, count, worker);

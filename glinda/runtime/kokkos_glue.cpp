@@ -1,6 +1,6 @@
 #include "glinda/runtime/kokkos_glue.hpp"
 
-#include "glinda/detail/kokkos_compat.hpp"
+#include "glinda/detail/dispatch.hpp"
 
 namespace glinda::detail {
 
@@ -18,6 +18,16 @@ std::string kokkos_build() {
 }
 
 bool kokkos_tools_loaded() { return Kokkos::Tools::profileLibraryLoaded(); }
+
+int host_threads() { return static_cast<int>(Kokkos::DefaultHostExecutionSpace().concurrency()); }
+
+void launch_on_host(const std::string& name, int count, FunctionRef<void(int)> worker) {
+  launch_kernel(Kokkos::DefaultHostExecutionSpace(), name, count, worker);
+}
+
+void fence_default_instance() {
+  if constexpr (gpu_build) fence(GpuSpace(), "glinda: earlier work on the default instance");
+}
 
 ToolsKernel::ToolsKernel(const std::string& name) {
   if (!kokkos_tools_loaded()) return;

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "glinda/detail/function_ref.hpp"
 #include "glinda/runtime/device.hpp"
 
 namespace glinda::detail {
@@ -18,6 +19,12 @@ void at_kokkos_finalize(const std::function<void()>& hook);
 /// The version and backends, such as "4.7.1 OpenMP Cuda".
 std::string kokkos_build();
 bool kokkos_tools_loaded();
+
+int host_threads();
+/// Calls `worker` with 0 to count - 1 in one kernel on the default host execution space.
+void launch_on_host(const std::string& name, int count, FunctionRef<void(int)> worker);
+/// Waits for what is queued on the GPU's default instance.
+void fence_default_instance();
 
 /// Shows Kokkos Tools a kernel that runs on the calling thread alone.
 class ToolsKernel {

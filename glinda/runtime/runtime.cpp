@@ -82,24 +82,20 @@ Runtime::~Runtime() {
     store(*used[i]);
 }
 
-std::size_t Runtime::KeyHash::operator()(const LoopKey& key) const {
-  return std::hash<std::string_view>{}(key.label) + std::hash<const void*>{}(key.identity) * 64 +
-         key.size_class;
-}
-
 std::vector<Accelerator*> Runtime::accelerators_of(const Tuner& tuner) const {
   const Choices& choices = tuner.choices();
   if (!choices.permits(Mode::device) && !choices.permits(Mode::split)) return {};
+  const Role role = tuner.key().role;
+  if (role.kind == Role::task_on_accelerator) return {devices_.accelerators()[role.accelerator]};
   return choices.stays_on_gpu() ? std::vector{devices_.gpu()} : devices_.accelerators();
 }
 
-std::unique_ptr<Tuner> Runtime::make_tuner(const TunerRequest& request, const LoopKey& key,
-                                           Tuning tuning) const {
+std::unique_ptr<Tuner> Runtime::make_tuner(const TunerRequest& request, const LoopKey& key) const {
   std::unique_ptr<Tuner> tuner;
   try {
     Choices choices = request.choices();
     if (settings_.tuning != Tuning::off) choices.pin(pinned_names_);
-    tuner = std::make_unique<Tuner>(request.site, key, std::move(choices), tuning);
+    tuner = std::make_unique<Tuner>(request.site, key, std::move(choices), settings_.tuning);
   } catch (const std::invalid_argument& fault) {
     throw Error("in loop '" + std::string(request.label) + "': " + fault.what());
   }
@@ -121,7 +117,7 @@ Tuner& Runtime::find_or_make(const TunerRequest& request, LoopKey key) {
   }
   if (found != tuners_.end()) return *found->second;
 
-  std::unique_ptr<Tuner> tuner = make_tuner(request, key, settings_.tuning);
+  std::unique_ptr<Tuner> tuner = make_tuner(request, key);
   if (settings_.tuning != Tuning::off) {
     if (const auto record = archive_.find(*tuner, models_of(accelerators_of(*tuner)), request.size)) {
       tuner->restore(*record, request.size);
@@ -133,13 +129,17 @@ Tuner& Runtime::find_or_make(const TunerRequest& request, LoopKey key) {
 
 Lease Runtime::lease(const TunerRequest& request) {
   Site& site = request.site;
-  const LoopKey key{site.identity, request.label, db::size_class(request.size), request.threads};
+  LoopKey key{site.identity, request.label, db::size_class(request.size), request.threads, request.role};
   if (site.generation != generation_ || site.tuner->key() != key) {
     site.tuner = &find_or_make(request, key);
     site.generation = generation_;
   }
-  if (site.tuner->try_lock()) return {*site.tuner, request.label};
-  return Lease(make_tuner(request, key, Tuning::frozen));
+  Tuner* tuner = site.tuner;
+  while (!tuner->try_lock()) {
+    ++key.copy;
+    tuner = &find_or_make(request, key);
+  }
+  return {*tuner, request.label};
 }
 
 void Runtime::finish(Tuner& tuner, const Outcome& outcome) {
@@ -153,7 +153,7 @@ void Runtime::store(Tuner& tuner) {
   // What a loop did under constraint must not replace what it learnt without.
   const bool constrained = !pinned_names_.empty() || ((settings_.split || !devices_.host_permitted()) &&
                                                       tuner.choices().is_offloadable());
-  if (tuner.learns() && !constrained && (!node_share || node_share->writes_database))
+  if (tuner.learns() && tuner.key().copy == 0 && !constrained && (!node_share || node_share->writes_database))
     archive_.store(tuner, models_of(accelerators_of(tuner)));
 }
 

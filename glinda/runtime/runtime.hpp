@@ -20,6 +20,7 @@ struct TunerRequest {
   int threads = 1;
   /// Asked for only if a tuner has to be made.
   FunctionRef<Choices()> choices;
+  Role role;
 };
 
 /// A tuner that one call has to itself.
@@ -29,7 +30,6 @@ class Lease {
     // A tuner that is shared among labels has none of them.
     if (label.size() != locked.key().label.size()) own_name_ = label;
   }
-  explicit Lease(std::unique_ptr<Tuner> spare) : spare_(std::move(spare)), tuner_(spare_.get()) {}
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
   ~Lease() { tuner_->unlock(); }
@@ -40,7 +40,6 @@ class Lease {
   const std::string& name() const { return own_name_.empty() ? tuner_->name() : own_name_; }
 
  private:
-  std::unique_ptr<Tuner> spare_;
   Tuner* tuner_;
   std::string own_name_;
 };
@@ -60,6 +59,8 @@ class Runtime {
   static Runtime& instance(std::string_view label = {});
 
   const Settings& settings() const { return settings_; }
+  /// Differs after configure().
+  std::uint64_t generation() const { return generation_; }
   DeviceSet& devices() { return devices_; }
 
   Lease lease(const TunerRequest& request);
@@ -69,12 +70,8 @@ class Runtime {
   std::optional<Explanation> explain(std::string_view label);
 
  private:
-  struct KeyHash {
-    std::size_t operator()(const LoopKey& key) const;
-  };
-
   Tuner& find_or_make(const TunerRequest& request, LoopKey key);
-  std::unique_ptr<Tuner> make_tuner(const TunerRequest& request, const LoopKey& key, Tuning tuning) const;
+  std::unique_ptr<Tuner> make_tuner(const TunerRequest& request, const LoopKey& key) const;
   /// The devices that the tuner may use besides the host.
   std::vector<Accelerator*> accelerators_of(const Tuner& tuner) const;
   void store(Tuner& tuner);
@@ -86,7 +83,7 @@ class Runtime {
   DeviceSet devices_;
   Archive archive_;
   std::mutex mutex_;
-  std::unordered_map<LoopKey, std::unique_ptr<Tuner>, KeyHash> tuners_;
+  std::unordered_map<LoopKey, std::unique_ptr<Tuner>, LoopKey::Hash> tuners_;
 };
 
 }  // namespace glinda::detail

@@ -10,10 +10,11 @@ namespace glinda::detail {
 Tuner::Tuner(const Site& site, const LoopKey& key, Choices choices, Tuning tuning)
     : site_(site),
       name_(key.label.empty() ? site.functor->name() : key.label),
-      key_{key.identity, std::string_view(name_).substr(0, key.label.size()), key.size_class, key.threads},
+      key_(key),
       choices_(std::move(choices)),
       selector_(choices_.first()),
       tuning_(tuning) {
+  key_.label = std::string_view(name_).substr(0, key.label.size());
   model.machine.threads = key.threads;
 }
 

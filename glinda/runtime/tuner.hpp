@@ -16,14 +16,34 @@
 
 namespace glinda::detail {
 
+/// A Pool's tasks have other variants and other times than ordinary calls, and so tuners of their own.
+struct Role {
+  enum Kind : std::uint8_t { call, task_on_host, task_on_accelerator, task_on_all };
+
+  Kind kind = call;
+  std::uint8_t accelerator = 0;
+
+  bool operator==(const Role&) const = default;
+};
+
 /// Which loop a tuner serves. The label's text belongs to the tuner or the call.
 struct LoopKey {
   const std::type_info* identity = nullptr;
   std::string_view label;
   int size_class = 0;
   int threads = 0;
+  Role role;
+  /// Calls that run at the same time each get a tuner of their own.
+  int copy = 0;
 
   bool operator==(const LoopKey&) const = default;
+
+  struct Hash {
+    std::size_t operator()(const LoopKey& key) const {
+      return std::hash<std::string_view>{}(key.label) + std::hash<const void*>{}(key.identity) * 64 +
+             key.size_class;
+    }
+  };
 };
 
 /// What one call did.

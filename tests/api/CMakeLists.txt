@@ -3,7 +3,7 @@ glinda_target(test-early-call)
 target_link_libraries(test-early-call PRIVATE glinda)
 
 glinda_test(api
-  SOURCES anywhere_test.cpp for_test.cpp items_test.cpp reduce_test.cpp steps_test.cpp team_test.cpp tuning_test.cpp variants_test.cpp
+  SOURCES anywhere_test.cpp for_test.cpp items_test.cpp pool_test.cpp reduce_test.cpp steps_test.cpp team_test.cpp tuning_test.cpp variants_test.cpp
   LIBRARIES glinda_kokkos_main glinda
   PROGRAMS test-early-call)
 

@@ -12,24 +12,13 @@
 #include "glinda/runtime/node_share.hpp"
 #include "glinda/settings.hpp"
 #include "tests/runtime/fake_kokkos.hpp"
+#include "tests/runtime/int_arrays.hpp"
 
 namespace glinda::detail {
 namespace {
 
 constexpr int cells_each = 4000;
 constexpr int bins = 5;
-
-void add_ints(std::byte* into, const std::byte* from, std::size_t bytes) {
-  for (std::size_t i = 0; i < bytes / sizeof(int); ++i)
-    reinterpret_cast<int*>(into)[i] += reinterpret_cast<const int*>(from)[i];
-}
-
-const ViewOperations int_operations{&typeid(int),
-                                    add_ints,
-                                    nullptr,
-                                    [](const void*) { return std::string("ints"); },
-                                    [](const void*) { return std::shared_ptr<const void>(); },
-                                    [](const void*) { return 9; }};
 
 /// Element i reads a table and its input row, and adds to its own row, a scattered cell and a bin.
 class MixedLoop final : public Offload {
@@ -84,15 +73,7 @@ class MixedLoop final : public Offload {
   void absorb(const std::byte* /*partials*/, std::int64_t /*count*/) const override {}
 
   void launch(const DeviceLaunch& launch, Binder& binder) const override {
-    launch.emulate([work = launch.work, data = bind(binder)] {
-      for (int number = 0; number < work.piece_count; ++number) {
-        const Piece piece = work.pieces != nullptr ? work.pieces[number] : work.piece;
-        const std::int64_t end =
-            number + 1 < work.piece_count ? work.pieces[number + 1].first_item : work.items;
-        for (std::int64_t item = 0; item < end - piece.first_item; ++item)
-          element(data, piece.first_position + item);
-      }
-    });
+    test::emulate_batch(launch, [data = bind(binder)](std::int64_t i) { element(data, i); });
   }
 
  private:
@@ -105,20 +86,8 @@ class MixedLoop final : public Offload {
                                   Promise::none};
     Pointers pointers{};
     for (int array = 0; array < 5; ++array) {
-      const std::vector<int>& cells = arrays.at(array);
       pointers.at(array) =
-          reinterpret_cast<int*>(binder
-                                     .bind({reinterpret_cast<std::byte*>(const_cast<int*>(cells.data())),
-                                            cells.size() * sizeof(int),
-                                            sizeof(int),
-                                            accesses.at(array),
-                                            promises.at(array),
-                                            !is_on_gpu(array),
-                                            {std::ssize(cells)},
-                                            {1},
-                                            &cells,
-                                            &int_operations})
-                                     .data);
+          test::bind_ints(binder, arrays.at(array), accesses.at(array), promises.at(array), is_on_gpu(array));
     }
     return pointers;
   }

@@ -10,11 +10,7 @@ namespace glinda::test {
 FakeGpu fake_gpu;
 
 void run_on_threads(detail::Loop loop, int threads) {
-  const auto launch = [](const std::string& /*name*/, int count, detail::FunctionRef<void(int)> worker) {
-    std::vector<std::jthread> others;
-    for (int index = 1; index < count; ++index) others.emplace_back(worker, index);
-    worker(0);
-  };
+  const auto launch = [](auto... arguments) { detail::launch_on_host(arguments...); };
   loop.threads = threads;
   loop.launch = launch;
   detail::run(loop);
@@ -37,6 +33,13 @@ bool kokkos_is_running() { return true; }
 void at_kokkos_finalize(const std::function<void()>& /*hook*/) {}
 std::string kokkos_build() { return "none"; }
 bool kokkos_tools_loaded() { return false; }
+int host_threads() { return 3; }
+void launch_on_host(const std::string& /*name*/, int count, FunctionRef<void(int)> worker) {
+  std::vector<std::jthread> others;
+  for (int index = 1; index < count; ++index) others.emplace_back(worker, index);
+  worker(0);
+}
+void fence_default_instance() {}
 ToolsKernel::ToolsKernel(const std::string& /*name*/) {}
 ToolsKernel::~ToolsKernel() = default;
 std::vector<int> usable_gpus() { return test::fake_gpu.present ? std::vector{1, 0, 2} : std::vector<int>(); }

@@ -1,0 +1,117 @@
+#include "glinda/runtime/pool/station.hpp"
+
+#include <algorithm>
+
+#include "glinda/runtime/clock.hpp"
+#include "partitioner/deadlines.hpp"
+
+namespace glinda::detail {
+namespace {
+
+/// Sharing a task among threads costs a few microseconds.
+constexpr double brief_seconds = 20e-6;
+
+}  // namespace
+
+void Station::push(TaskNode& node, Place place, double occupancy) {
+  queue_.push({&node, place, occupancy});
+  queued_seconds_ += occupancy;
+}
+
+void Station::clear() {
+  while (!queue_.empty()) queue_.pop();
+  queued_seconds_ = 0;
+}
+
+double Station::free_in() const {
+  double seconds = queue_.empty() ? 0 : queued_seconds_;
+  for (const Running* running : running_) {
+    const double elapsed = (now() - running->start) / static_cast<double>(running_.size());
+    // One that is overdue may well go on for as long again.
+    seconds += std::abs(running->occupancy - elapsed);
+  }
+  return seconds;
+}
+
+double Station::lane_seconds(const TaskNode& node) const {
+  return places_.occupancy(node, place_) * places_.lanes(place_);
+}
+
+bool Station::keeps_deadlines_with(const TaskNode& candidate, std::span<TaskNode* const> urgent) const {
+  constexpr std::size_t lookahead = 64;
+  const double time = now();
+  const int lanes = places_.lanes(place_);
+  std::vector<double> others{lane_seconds(candidate)};
+  double slowdown = 1;
+  for (const Running* running : running_) {
+    if (running->node->due < candidate.due) {
+      slowdown =
+          std::max(slowdown, interference_.slowdown(running->node->kind->number, candidate.kind->number));
+    } else {
+      others.push_back(std::max(0.0, lane_seconds(*running->node) - (time - running->start)));
+    }
+  }
+  std::vector<Demand> demands;
+  for (const TaskNode* node : urgent) {
+    if (node->due >= candidate.due || demands.size() == lookahead) break;
+    if (node->ended || (place_ != host_place && !node->traits.anywhere)) continue;
+    const auto running = std::ranges::find(running_, node, &Running::node);
+    const double done = running == running_.end() ? 0 : (time - (*running)->start) / lanes;
+    demands.push_back({node->due - time, std::max(0.0, places_.occupancy(*node, place_) - done)});
+  }
+  return keeps_deadlines(demands, others, lanes, slowdown);
+}
+
+bool Station::may_start(std::span<TaskNode* const> urgent) {
+  if (queue_.empty() || !has_free_lane()) return false;
+  if (running_.empty() || together_ != Together::when_sooner)
+    return running_.empty() || together_ == Together::always;
+  const TaskNode& candidate = *queue_.top().node;
+  if (Places::is_shorter(candidate, brief_seconds)) return true;
+  const auto tolerates = [&](const Running* running) {
+    return running->brief || interference_.runs_together(running->node->kind->number, candidate.kind->number);
+  };
+  return std::ranges::all_of(running_, tolerates) &&
+         (urgent.empty() || keeps_deadlines_with(candidate, urgent));
+}
+
+double Station::tick() {
+  const double time = now();
+  if (running_.size() > 1) crowded_seconds_ += time - ticked_at_;
+  return ticked_at_ = time;
+}
+
+void Station::start(Running& running) {
+  running = {queue_.top()};
+  queue_.pop();
+  queued_seconds_ = queue_.empty() ? 0 : queued_seconds_ - running.occupancy;
+  running.start = tick();
+  running.brief = running.place == host_place && Places::is_shorter(*running.node, brief_seconds);
+  running.crowded_at_start = crowded_seconds_;
+  for (Running* other : running_) {
+    if (!other->brief) running.neighbour = other->node->kind;
+    if (!running.brief) other->neighbour = running.node->kind;
+  }
+  running_.push_back(&running);
+}
+
+void Station::end(Running& running, double seconds) {
+  const double elapsed = tick() - running.start;
+  std::erase(running_, &running);
+  const TaskNode& node = *running.node;
+  if (seconds == 0 || node.traits.size == 0) return;
+  Places::note(node, running.place, seconds);
+  if (running.brief || running.place != place_) return;
+
+  const auto elements = static_cast<double>(node.traits.size);
+  const double crowded = (crowded_seconds_ - running.crowded_at_start) / elapsed;
+  if (crowded < 0.1) {
+    interference_.note_alone(node.kind->number, (place_ == host_place ? elapsed : seconds) / elements);
+  } else if (crowded > 0.7 && running.neighbour != nullptr) {
+    interference_.note_beside(node.kind->number, running.neighbour->number,
+                              seconds / places_.lanes(place_) / elements);
+  }
+  interference_.note_end();
+}
+
+}  // namespace glinda::detail
