@@ -5,11 +5,12 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
+
+#include "apps/common/numbers.hpp"
 
 namespace glinda::acoustic {
 namespace {
@@ -101,12 +102,8 @@ std::string excerpt(std::string_view text) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
-  text = trimmed(text);
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
-  return value;
+  const std::optional<double> value = apps::to_number<double>(trimmed(text));
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 Table::Table(std::string name, std::string_view text, const std::function<bool(const Table&)>& has_columns,

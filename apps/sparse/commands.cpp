@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "apps/common/kokkos_session.hpp"
+#include "apps/common/stopwatch.hpp"
 #include "apps/sparse/matrix_reader.hpp"
 #include "glinda/explain.hpp"
 #include "kernels/sparse/pagerank.hpp"
@@ -34,9 +34,9 @@ Times time_both(const Options& options, const std::function<void(Engine)>& run) 
     for (double spent = 0;
          options.runs > 0 ? std::ssize(seconds) < options.runs : spent < 0.25 && seconds.size() < 200;
          spent += seconds.back()) {
-      const auto start = std::chrono::steady_clock::now();
+      const apps::Stopwatch stopwatch;
       run(engine);
-      seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+      seconds.push_back(stopwatch.seconds());
     }
     times.runs = static_cast<int>(seconds.size());
     std::sort(seconds.begin() + times.runs / 2, seconds.end());

@@ -5,23 +5,13 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <system_error>
 #include <utility>
 
+#include "apps/common/numbers.hpp"
+
 namespace glinda::sparse {
-
-template <class Number>
-std::optional<Number> parse(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  Number number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  return error == std::errc{} && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
-}
-
-template std::optional<std::int64_t> parse(std::string_view);
-template std::optional<double> parse(std::string_view);
 
 Lines::Lines(const std::filesystem::path& file)
     : name_(file.string()), stream_(gzopen(file.c_str(), "rb"), gzclose) {
@@ -84,9 +74,9 @@ void Lines::also_split_at(std::string_view separators) {
 std::int64_t Lines::integer(std::size_t word, std::string_view what, std::int64_t low,
                             std::int64_t high) const {
   if (word >= words_.size()) fail(fmt::format("the {} is missing", what));
-  std::optional<std::int64_t> number = parse<std::int64_t>(words_[word]);
+  std::optional<std::int64_t> number = apps::to_number<std::int64_t>(words_[word]);
   // NumPy and spreadsheets write whole numbers as 2.5e+01 and 25.0, too.
-  if (const double real = number ? 0.5 : parse<double>(words_[word]).value_or(0.5);
+  if (const double real = number ? 0.5 : apps::to_number<double>(words_[word]).value_or(0.5);
       real == std::floor(real) && std::abs(real) < 1e15) {
     number = static_cast<std::int64_t>(real);
   }

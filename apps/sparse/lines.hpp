@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,9 +42,5 @@ class Lines {
   std::vector<bool> is_separator_ = std::vector<bool>(256);
   std::vector<std::string_view> words_;
 };
-
-/// The whole of `word` as a number, with or without a '+'.
-template <class Number>
-std::optional<Number> parse(std::string_view word);
 
 }  // namespace glinda::sparse

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "apps/common/numbers.hpp"
 #include "apps/sparse/lines.hpp"
 
 namespace glinda::sparse {
@@ -102,7 +103,7 @@ void append_entry(const Lines& lines, const Banner& banner, const Size& size, st
                    lines.integer(1, "column", 1, size.columns));
   }
   const std::string_view value = banner.pattern ? "" : lines.words().back();
-  if (!banner.pattern && !std::isfinite(parse<double>(value).value_or(NAN))) {
+  if (!banner.pattern && !std::isfinite(apps::to_number<double>(value).value_or(NAN))) {
     lines.fail(fmt::format("the value {:?} is not a finite number", value.substr(0, 40)));
   }
   text.append(value).push_back('\n');
@@ -187,9 +188,18 @@ class Cholmod {
   cholmod_triplet* triplet_ = nullptr;
 };
 
+Matrix read_matrix_market(Lines& lines) {
+  Matrix matrix = Cholmod(checked_matrix_market(lines)).matrix(lines.name());
+  // CHOLMOD reads 1e308 as infinity, and duplicates may add up to it.
+  if (!std::ranges::all_of(matrix.values, [](double value) { return std::isfinite(value); }))
+    throw std::runtime_error(lines.name() +
+                             ": an entry, or the sum of its duplicates, is 1e308 or more in size");
+  return matrix;
+}
+
 /// A title may have a number in it, but is not mostly numbers.
 bool looks_like_an_edge(const Lines& lines) {
-  const auto is_number = [](std::string_view word) { return parse<double>(word).has_value(); };
+  const auto is_number = [](std::string_view word) { return apps::to_number<double>(word).has_value(); };
   return is_number(lines.words().front()) ||
          2 * std::ranges::count_if(lines.words(), is_number) >= std::ssize(lines.words());
 }
@@ -206,7 +216,7 @@ Matrix read_edge_list(Lines& lines) {
       lines.fail("a Matrix Market banner must be the first line, or the file be named .mtx");
     if (is_comment(lines)) {
       const auto word = std::ranges::find(lines.words(), "Edges:");
-      if (lines.words().end() - word > 1) promised = parse<std::int64_t>(word[1]).value_or(0);
+      if (lines.words().end() - word > 1) promised = apps::to_number<std::int64_t>(word[1]).value_or(0);
       continue;
     }
 
@@ -237,7 +247,7 @@ Matrix read_matrix(const std::filesystem::path& file) {
   bool more = lines.next();
   // Read as an edge list, a Matrix Market file would pass, with its size line for an edge.
   while (named_mtx && more && !is_banner(lines)) more = lines.next();
-  if (more && is_banner(lines)) return Cholmod(checked_matrix_market(lines)).matrix(lines.name());
+  if (more && is_banner(lines)) return read_matrix_market(lines);
   if (named_mtx) throw std::runtime_error(lines.name() + " has no %%MatrixMarket banner");
   return read_edge_list(lines);
 }

@@ -11,18 +11,17 @@
 #include "glinda/glinda.hpp"
 #include "kernels/rays/medium.hpp"
 #include "kernels/rays/ray.hpp"
+#include "kernels/to_view.hpp"
 
 // NOLINTBEGIN(readability-implicit-bool-conversion): && and || would branch
+
 namespace glinda::rays {
 
 using Table = Kokkos::View<const double*, Kokkos::HostSpace>;
 using HostRange = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<std::int64_t>>;
 
 inline Table make_table(const std::string& label, const std::vector<double>& values) {
-  const Kokkos::View<double*, Kokkos::HostSpace> table(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
-                                                       values.size());
-  std::copy(values.begin(), values.end(), table.data());
-  return table;
+  return kernels::to_view(label, values);
 }
 
 /// What a step did. It did nothing if the slab was too wide. GCC would keep a const Step in memory, and not
