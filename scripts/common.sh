@@ -15,6 +15,17 @@ build() {
   cmake --build "$folder" --parallel "$(nproc)" --target "${targets[@]}" >&2
 }
 
+# build_sanitized FOLDER TARGET FLAGS [CMAKE_OPTION...]
+build_sanitized() {
+  build "$1" "$2" -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 \
+    "-DCMAKE_CXX_FLAGS=-g1 -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all $3" "${@:4}"
+}
+
+# The sanitizers of g++ 12 and clang 14 cannot cope with the address randomisation of recent kernels.
+run_sanitized() {
+  setarch -R "$@"
+}
+
 # Prints the folder of the KokkosConfig.cmake under a prefix.
 kokkos_dir() {
   local config

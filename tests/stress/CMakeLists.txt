@@ -1,0 +1,6 @@
+add_executable(stress main.cpp loops.cpp random_case.cpp worker.cpp)
+glinda_target(stress)
+target_link_libraries(stress PRIVATE glinda glinda_core glinda_app_files glinda_kokkos_session)
+set_target_properties(stress PROPERTIES UNITY_BUILD ON)
+add_test(NAME stress COMMAND stress 3)
+set_tests_properties(stress PROPERTIES TIMEOUT 300)
