@@ -7,6 +7,7 @@
 #include <memory>
 #include <string_view>
 
+#include "glinda/detail/loop_task.hpp"
 #include "glinda/detail/pool_handle.hpp"
 #include "glinda/future.hpp"
 #include "glinda/parallel_for.hpp"

@@ -46,7 +46,7 @@ struct JobStatus {
 class Tenants {
  public:
   /// Past its first target, a job's weight is multiplied by `second_tier_share`, from 0.001 to 1.
-  explicit Tenants(detail::PoolHandle& pool, double second_tier_share = 0.1);
+  explicit Tenants(detail::PoolHandle& pool, double second_tier_share = 0.05);
   Tenants(const Tenants&) = delete;
   Tenants& operator=(const Tenants&) = delete;
   ~Tenants();
@@ -65,10 +65,12 @@ class Tenants {
 
   double share_of(const Tenant& tenant) const;
   void start_round(Tenant& tenant);
-  void end_round(Tenant& tenant);
+  void end_round(Tenant& tenant, double total_share);
 
   detail::PoolHandle& pool_;
   double second_tier_share_;
+  /// Where the jobs' clocks would stand if all were served exactly by their shares.
+  double clock_ = 0;
   std::vector<std::unique_ptr<Tenant>> tenants_;
   std::vector<Tenant*> active_;
 };

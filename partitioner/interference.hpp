@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "profiler/estimate.hpp"
 
@@ -24,16 +27,34 @@ class Interference {
   double slowdown(Kind kind, Kind neighbour) const;
 
   /// Together, unless alone is clearly sooner. Now and then, for a few tasks, the answer is the opposite, so
-  /// that both ways stay measured; that costs about 0.5 % of the time.
+  /// that both ways stay measured; that costs about 1 % of the time.
   bool runs_together(Kind first, Kind second);
 
  private:
+  /// How fast two kinds get on with half of the device each, where one after the other would be 1.
+  struct Progress {
+    double rate = 1;
+    double doubt = 0;
+  };
+
+  using Pair = std::pair<Kind, Kind>;
+
+  /// From the latest times, which may be of different ages.
+  std::optional<Progress> latest_progress(Pair pair) const;
+  void end_trial();
   const Estimate* find(Kind kind, Kind neighbour) const;
 
+  bool is_owed(Kind kind, Kind neighbour);
+
   std::unordered_map<std::uint64_t, Estimate> estimates_;
+  /// From trials, in which both ways were timed under the same conditions.
+  std::map<Pair, Progress> settled_;
+  /// Negative during a trial.
   int tasks_until_trial_;
-  /// The largest share of its time that a pair in the latest trial was expected to lose.
-  double trial_loss_ = 0;
+  /// How many more times the trial wants each estimate measured.
+  std::unordered_map<std::uint64_t, int> owed_;
+  /// The pairs in this trial, and the share of their time that it should cost them.
+  std::map<Pair, double> on_trial_;
 };
 
 }  // namespace glinda

@@ -11,6 +11,8 @@ namespace glinda {
 /// The mean of the latest few measurements without their extremes, and how far it can be trusted.
 class Estimate {
  public:
+  static constexpr int window = 12;
+
   void add(double value) {
     latest_[static_cast<std::size_t>(count_++) % latest_.size()] = static_cast<float>(value);
     auto sorted = latest_;
@@ -36,7 +38,7 @@ class Estimate {
   double doubt() const { return doubt_; }
 
  private:
-  std::array<float, 12> latest_{};
+  std::array<float, window> latest_{};
   std::int64_t count_ = 0;
   double value_ = 0;
   double largest_ = 0;

@@ -78,9 +78,11 @@ void bench_mixes(Suite& suite) {
       {"16 MiB tables", lookups("table c", 16), lookups("table d", 16), 16},
       {"table + stream", lookups("table e", 12), streaming("stream d", 2'000'000), 16}};
   std::vector<double> against_best;
+  std::vector<double> control;
   std::map<std::string, std::vector<double>> against;
   for (const Mix& mix : mixes) {
-    for (const auto& policy : policies) {
+    // The last is a control, which shows how far two runs of one policy differ.
+    for (const auto& policy : {policies[0], policies[1], policies[2], {"never again", Together::never}}) {
       suite.add(
           mix.name, policy.first,
           [&mix, pool = std::make_shared<Pool>(PoolOptions{.together = policy.second})] {
@@ -94,11 +96,13 @@ void bench_mixes(Suite& suite) {
     suite.run();
     const double ours = suite.seconds(mix.name, "when-sooner");
     against_best.push_back(suite.best_seconds(mix.name, {"always", "never"}) / ours);
+    control.push_back(suite.seconds(mix.name, "never") / suite.seconds(mix.name, "never again"));
     for (const char* fixed : {"always", "never"})
       against[fixed].push_back(suite.seconds(mix.name, fixed) / ours);
   }
   suite.print_table();
   print_figure("pool_vs_best_fixed_policy", worst(against_best));
+  print_figure("pool_fixed_policy_vs_itself", worst(control));
   for (const auto& [fixed, ratios] : against)
     print_figure("pool_vs_" + fixed + "_together", geometric_mean(ratios));
 }

@@ -11,7 +11,7 @@ int main(int argc, char** argv) try {
   using namespace glinda::bench;
   const glinda::apps::KokkosSession kokkos;
   glinda::configure({.devices = "host"});
-  Suite suite(argc, argv, 7);
+  Suite suite(argc, argv, 15);
   for (const auto part : {bench_tiny_tasks, bench_pipeline, bench_mixes, bench_deadlines, bench_targets}) {
     part(suite);
     suite.forget();

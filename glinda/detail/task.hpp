@@ -5,9 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <typeinfo>
 
 #include "glinda/detail/declaration.hpp"
@@ -50,34 +48,6 @@ struct TaskTraits {
   bool anywhere = false;
   /// From now.
   double deadline_seconds = std::numeric_limits<double>::infinity();
-};
-
-struct NoValue {};
-
-/// `Call::run(label, part, body, value)` is the loop.
-template <class Call, class Part, class Body, class Value>
-class LoopTask final : public Task {
- public:
-  LoopTask(const Part& part, const Body& body) { closure_.emplace(part, body); }
-
-  void declare(Binder& binder) const override {
-    binder.copy(closure_->body);
-    if constexpr (Part::has_hint) binder.copy(closure_->part.hint);
-  }
-  void run() override { Call::run(label, closure_->part, closure_->body, value); }
-  void release() override { closure_.reset(); }
-
-  Value value{};
-
- private:
-  struct Closure {
-    Closure(const Part& its_part, const Body& its_body) : part(its_part), body(its_body) {}
-
-    Part part;
-    Body body;
-  };
-
-  std::optional<Closure> closure_;
 };
 
 void wait_for(Task& task);

@@ -46,6 +46,8 @@ Archive::Archive(const Settings& settings) : journal_(settings.journal) {
   };
   open(own_, settings.database);
   open(site_, settings.site_database);
+  if (std::error_code ignored; site_ && !std::filesystem::is_directory(settings.site_database, ignored))
+    report("GLINDA_SITE_DB is '" + settings.site_database + "', which is no folder");
 }
 
 void Archive::report(const std::string& problem) {
@@ -82,8 +84,9 @@ void Archive::store(const Tuner& tuner, const std::string& accelerator) {
   record.key = key_of(tuner, accelerator);
   writer_.post([this, record = std::move(record)] {
     if (!own_->store(record) || journal_.empty()) return;
-    std::ofstream(journal_, std::ios::app)
-        << own_->file_of(record.key, db::size_class(record.elements)).string() + '\n';
+    std::ofstream journal(journal_, std::ios::app);
+    journal << own_->file_of(record.key, db::size_class(record.elements)).string() + '\n' << std::flush;
+    if (!journal) report("cannot write to GLINDA_JOURNAL, which is '" + journal_ + "'");
   });
 }
 

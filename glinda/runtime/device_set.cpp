@@ -1,7 +1,6 @@
 #include "glinda/runtime/device_set.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "glinda/error.hpp"
 #include "glinda/runtime/kokkos_glue.hpp"
@@ -16,10 +15,9 @@ std::optional<EmulationOptions> parse_emulated(const std::string& name) {
   if (parts.empty() || parts.front() != "emulated") return std::nullopt;
   EmulationOptions options;
   for (const std::string& part : std::span(parts).subspan(1)) {
-    const std::size_t value_at = part.find('=') + 1;
-    std::uint32_t value = 0;
-    const auto [end, error] = std::from_chars(part.data() + value_at, part.data() + part.size(), value);
-    if (error != std::errc{} || end != part.data() + part.size()) return std::nullopt;
+    const std::optional<std::uint32_t> number = number_in<std::uint32_t>(part.substr(part.find('=') + 1));
+    if (!number) return std::nullopt;
+    const std::uint32_t value = *number;
     if (part.starts_with("memory=")) {
       options.memory_bytes = std::size_t{value} << 20U;
     } else if (part.starts_with("delay=")) {
@@ -42,11 +40,11 @@ struct DeviceName {
 std::string gpu_name(int ordinal) { return "cuda:" + std::to_string(ordinal); }
 
 [[noreturn]] void refuse_device(const std::string& name, const std::vector<int>& gpus) {
-  std::string valid = "host, ";
-  for (const int ordinal : gpus) valid += gpu_name(ordinal) + ", ";
+  std::string valid = "host";
+  for (const int ordinal : gpus) valid.append(", ").append(gpu_name(ordinal));
   throw Error("GLINDA_DEVICES names '" + name + "'; valid devices are " + valid +
-              (gpus.empty() ? "" : "cuda:all ") +
-              "and emulated[:memory=MIB][:delay=MICROSECONDS][:slowdown=TIMES]" +
+              (gpus.empty() ? "" : ", cuda:all") +
+              " and emulated[:memory=MIB][:delay=MICROSECONDS][:slowdown=TIMES]" +
               (gpus.empty() ? " (this Kokkos has no CUDA)" : ""));
 }
 

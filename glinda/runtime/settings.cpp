@@ -1,9 +1,14 @@
 #include "glinda/settings.hpp"
 
-#include <charconv>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <iostream>
 
 #include "glinda/error.hpp"
+#include "glinda/runtime/text.hpp"
 
 namespace glinda {
 namespace {
@@ -30,17 +35,36 @@ Tuning parse_tuning(const std::string& text) {
 
 std::optional<double> parse_split(const std::string& text) {
   if (text.empty()) return std::nullopt;
-  double share = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), share);
-  if (error != std::errc{} || end != text.data() + text.size() || !(share >= 0 && share <= 1)) {
+  const std::optional<double> share = detail::number_in<double>(text);
+  if (!(share >= 0.0 && share <= 1.0)) {
     throw Error("GLINDA_SPLIT is '" + text + "'; valid values are numbers from 0 to 1");
   }
   return share;
 }
 
+/// No error, because a site may well keep variables of its own under the prefix.
+void warn_of_misspelt_names() {
+  static constexpr std::array<std::string_view, 7> settings{
+      "GLINDA_DB",    "GLINDA_SITE_DB", "GLINDA_MODE",   "GLINDA_DEVICES",
+      "GLINDA_SPLIT", "GLINDA_VARIANT", "GLINDA_JOURNAL"};
+  // What package managers and module systems set.
+  static constexpr std::array<std::string_view, 5> foreign{"_ROOT", "_DIR", "_HOME", "_PATH", "_VERSION"};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::string_view name = text.substr(0, text.find('='));
+    if (!name.starts_with("GLINDA_") || std::ranges::count(settings, name) > 0 ||
+        std::ranges::any_of(foreign, [&](std::string_view ending) { return name.ends_with(ending); }))
+      continue;
+    std::string message = "glinda: ignoring " + std::string(name) + "; the settings are";
+    for (const std::string_view setting : settings) message.append(" ").append(setting);
+    std::cerr << message + "\n";
+  }
+}
+
 }  // namespace
 
 Settings Settings::from_environment() {
+  [[maybe_unused]] static const bool warned = (warn_of_misspelt_names(), true);
   const std::string database = variable("GLINDA_DB");
   return {
       .database = database.empty() ? default_database() : database,

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <charconv>
+#include <optional>
 #include <sstream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace glinda::detail {
@@ -15,6 +18,14 @@ inline std::vector<std::string> words_of(const std::string& text, char separator
     for (std::string word; blanks >> word;) words.push_back(word);
   }
   return words;
+}
+
+/// Nothing unless all of `text` is one number.
+template <class Number>
+std::optional<Number> number_in(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace glinda::detail

@@ -5,7 +5,7 @@ target_link_libraries(test-early-call PRIVATE glinda)
 glinda_test(api
   SOURCES anywhere_test.cpp for_test.cpp items_test.cpp pool_test.cpp reduce_test.cpp steps_test.cpp team_test.cpp tuning_test.cpp variants_test.cpp
   LIBRARIES glinda_kokkos_main glinda
-  PROGRAMS test-early-call)
+  PROGRAMS test-early-call example-one_word)
 
 foreach(threads 1 5)
   add_test(NAME api-on-${threads}-threads COMMAND test-api --gtest_brief=1 --gtest_filter=-Limits.*)

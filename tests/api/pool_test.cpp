@@ -343,7 +343,7 @@ Job counting_job(Pool& pool, const char* name, double weight, double first, doub
 TEST(Tenants, ShareByWeightAndYieldAfterTheirFirstTargets) {
   configure({.devices = "host"});
   Pool pool;
-  Tenants tenants(pool);
+  Tenants tenants(pool, 0.1);
   tenants.add(counting_job(pool, "light", 1, 1e6, 2e6));
   tenants.add(counting_job(pool, "heavy", 3, 1e6, 2e6));
   Job delivered = counting_job(pool, "delivered", 3, 1, 1e6);

@@ -189,6 +189,16 @@ TEST(Limits, AHundredThousandLabelsStayUnder100Megabytes) {
   EXPECT_LT(peak_kilobytes() - before, 100'000'000 / 1024);
 }
 
+TEST(Settings, AMisspeltNameIsPointedOut) {
+  const TemporaryFolder folder;
+  const Finished run =
+      run_in(folder, "GLINDA_MOED=off GLINDA_ROOT=/opt GLINDA_SITE_DB=none example-one_word");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.err, HasSubstr("ignoring GLINDA_MOED; the settings are GLINDA_DB"));
+  EXPECT_THAT(run.err, HasSubstr("GLINDA_SITE_DB is 'none', which is no folder"));
+  EXPECT_THAT(run.err, testing::Not(HasSubstr("GLINDA_ROOT")));
+}
+
 TEST(Limits, ACallBeforeInitializeSaysSo) {
   const TemporaryFolder folder;
   const Finished run = run_in(folder, "test-early-call");

@@ -28,9 +28,9 @@ TEST(Interference, FindsTheSoonerWayAndFollowsAChange) {
   std::mt19937 random(6);
   for (const double beside : {0.5, 0.9, 1.2, 3.0}) {
     Interference interference(2);
-    EXPECT_LT(mean_time(interference, beside, 1.05, random), 1.02 * std::min(beside, 1.0)) << beside;
-    mean_time(interference, 1 / beside, 1.05, random);
-    EXPECT_LT(mean_time(interference, 1 / beside, 1.05, random), 1.02 * std::min(1 / beside, 1.0)) << beside;
+    EXPECT_LT(mean_time(interference, beside, 1.05, random), 1.03 * std::min(beside, 1.0)) << beside;
+    for (int wait = 0; wait < 6; ++wait) mean_time(interference, 1 / beside, 1.05, random);
+    EXPECT_LT(mean_time(interference, 1 / beside, 1.05, random), 1.03 * std::min(1 / beside, 1.0)) << beside;
   }
 }
 
@@ -67,6 +67,37 @@ TEST(FairShares, NoJobGetsMoreThanARoundAhead) {
     const double least = std::ranges::min(jobs, {}, &Claimant::clock).clock;
     for (const Claimant& job : jobs) ASSERT_LE(job.clock - job.next_round, least + 1e-9);
   }
+}
+
+TEST(FairShares, LendingTurnsBringsTargetsForwardAndDelaysNone) {
+  std::mt19937 random(9);
+  const auto arrivals = [](std::vector<Claimant> jobs, bool lending) {
+    std::vector<double> left;
+    for (const Claimant& job : jobs) left.push_back(job.rounds_to_target);  // NOLINT(performance-*)
+    std::vector<double> times(jobs.size());
+    for (double time = 0; std::ranges::max(left) > 0;) {
+      for (std::size_t job = 0; job < jobs.size(); ++job)
+        jobs[job].rounds_to_target = lending ? std::max(left[job], 0.0) : 0;
+      for (const std::size_t turn : next_turns(jobs)) {
+        jobs[turn].clock += jobs[turn].next_round;
+        ++time;
+        if (--left[turn] == 0) times[turn] = time;
+      }
+    }
+    return times;
+  };
+  std::vector<Claimant> jobs(6);
+  for (Claimant& job : jobs) job = {0, 1, std::ceil(test::log_uniform(random, 5, 200))};
+  const std::vector<double> plain = arrivals(jobs, false);
+  const std::vector<double> lent = arrivals(jobs, true);
+  for (std::size_t job = 0; job < jobs.size(); ++job) EXPECT_LE(lent[job], plain[job] + 6) << job;
+  EXPECT_LT(std::ranges::min(lent), 0.5 * std::ranges::min(plain));
+}
+
+TEST(FairShares, ForecastsFollowAPowerLaw) {
+  EXPECT_NEAR(rounds_to_reach(0.1, 1, 0.5, 4), 96, 1);
+  EXPECT_EQ(rounds_to_reach(0.1, 1, 2, 4), 0) << "it is getting worse";
+  EXPECT_EQ(rounds_to_reach(0.1, 1, 1, 1), 0);
 }
 
 }  // namespace

@@ -100,6 +100,8 @@ void Station::end(Running& running, double seconds) {
   std::erase(running_, &running);
   const TaskNode& node = *running.node;
   if (seconds == 0 || node.traits.size == 0) return;
+  // Keeping the estimate would show in a brief task's time, so a usual one is mostly skipped.
+  if (running.brief && seconds < brief_seconds && ++brief_tasks_ % 7 != 0) return;
   Places::note(node, running.place, seconds);
   if (running.brief || running.place != place_) return;
 

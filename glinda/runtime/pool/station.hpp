@@ -82,6 +82,7 @@ class Station {
   /// For how long in all it has run more than one task.
   double crowded_seconds_ = 0;
   double ticked_at_ = 0;
+  unsigned brief_tasks_ = 0;
 };
 
 }  // namespace glinda::detail

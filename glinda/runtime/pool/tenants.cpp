@@ -17,6 +17,7 @@ struct Tenants::Tenant {
   double added_at = detail::now();
   double clock = 0;
   double round_seconds = 0;
+  double first_quality = 0;
   bool failure_thrown = false;
 
   bool has_reached(double target) const {
@@ -53,8 +54,7 @@ int Tenants::add(Job job) {
   require(job.max_rounds > 0, "a max_rounds of at least 1");
   auto tenant = std::make_unique<Tenant>();
   tenant->job = std::move(job);
-  // It gets no credit for the time before it came.
-  if (!active_.empty()) tenant->clock = (*std::ranges::min_element(active_, {}, &Tenant::clock))->clock;
+  tenant->clock = clock_;  // It gets no credit for the time before it came.
   active_.push_back(tenants_.emplace_back(std::move(tenant)).get());
   return static_cast<int>(tenants_.size()) - 1;
 }
@@ -73,13 +73,14 @@ void Tenants::start_round(Tenant& tenant) {
   tenant.guard(tenant.job.round);
 }
 
-void Tenants::end_round(Tenant& tenant) {
+void Tenants::end_round(Tenant& tenant, double total_share) {
   JobStatus& status = tenant.status;
   pool_.state().wait_for([&](const detail::TaskNode& node) { return node.account == tenant.account; });
   // A round is never free, or a job that submits nothing would keep its turn.
   tenant.round_seconds = std::max(tenant.account->served_seconds - status.served_seconds, 1e-6);
   status.served_seconds = tenant.account->served_seconds;
   tenant.clock += tenant.round_seconds / share_of(tenant);
+  clock_ += tenant.round_seconds / total_share;
   const auto& failures = tenant.account->failures;
   for (const auto& failure : failures) failure->reported = true;
   if (status.ended) return;
@@ -87,6 +88,7 @@ void Tenants::end_round(Tenant& tenant) {
     if (!failures.empty()) throw std::runtime_error(failures.front()->message());
     status.ended = ++status.rounds == tenant.job.max_rounds;
     status.quality = tenant.job.quality();
+    if (status.rounds == 1) tenant.first_quality = status.quality;
     if (std::isnan(status.quality)) throw std::runtime_error("its quality is not a number");
     for (const int target : {1, 2}) {
       if (status.targets_reached >= target ||
@@ -104,11 +106,22 @@ bool Tenants::step() {
   if (active_.empty()) return false;
   std::vector<Claimant> claimants;
   claimants.reserve(active_.size());
-  for (const Tenant* tenant : active_)
-    claimants.push_back({tenant->clock, tenant->round_seconds / share_of(*tenant)});
+  double total_share = 0;
+  for (const Tenant* tenant : active_) {
+    const JobStatus& status = tenant->status;
+    const double rounds_left = status.targets_reached > 0
+                                   ? 0
+                                   : rounds_to_reach(tenant->job.first_target, tenant->first_quality,
+                                                     status.quality, static_cast<double>(status.rounds));
+    claimants.push_back({tenant->clock, tenant->round_seconds / share_of(*tenant), rounds_left});
+    total_share += share_of(*tenant);
+  }
+  // Jobs that end while ahead or behind would otherwise let it drift away from all the others.
+  const auto [least, most] = std::ranges::minmax(claimants, {}, &Claimant::clock);
+  clock_ = std::clamp(clock_, least.clock, most.clock);
   const std::vector<std::size_t> turns = next_turns(claimants);
   for (const std::size_t turn : turns) start_round(*active_[turn]);
-  for (const std::size_t turn : turns) end_round(*active_[turn]);
+  for (const std::size_t turn : turns) end_round(*active_[turn], total_share);
   std::erase_if(active_, [](Tenant* tenant) {
     if (tenant->status.ended) tenant->job = {tenant->job.name};  // Frees what its functions hold.
     return tenant->status.ended;
