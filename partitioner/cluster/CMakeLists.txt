@@ -1,0 +1,1 @@
+target_sources(glinda_core PRIVATE balancer.cpp calibration.cpp shares.cpp)

@@ -1,0 +1,68 @@
+#include "glinda/mpi/runtime/meter.hpp"
+
+#include <optional>
+
+#include "glinda/runtime/clock.hpp"
+#include "glinda/runtime/survey.hpp"
+#include "partitioner/cost_order.hpp"
+
+namespace glinda::detail {
+namespace {
+
+CostProfile sum_of(const CostProfile& first, const CostProfile& second) {
+  if (first.empty()) return second;
+  std::vector<Segment> sum;
+  for (const Segment& segment : first.segments()) {
+    const std::size_t begin = sum.size();
+    second.slice(segment, sum);
+    for (Segment& part : std::span(sum).subspan(begin)) part.cost += segment.cost;
+  }
+  return CostProfile(std::move(sum));
+}
+
+}  // namespace
+
+PackedReport::PackedReport(double call_seconds, const CostProfile& shape) : seconds(call_seconds) {
+  std::ranges::copy(shape.compressed(segments.size()).segments(), segments.begin());
+}
+
+cluster::Report PackedReport::unpacked() const { return {seconds, CostProfile({segments.begin(), segments.end()})}; }
+
+double Meter::measure(std::int64_t elements, FunctionRef<void()> work) {
+  std::optional<Survey> survey;
+  if (elements > 0 && surveys_left_ > 0) {
+    --surveys_left_;
+    survey.emplace();
+  }
+  const double start = now();
+  work();
+  const double seconds = now() - start;
+  ++calls_;
+  seconds_ += seconds;
+  if (survey && !survey->profile.empty()) {
+    // The positions of a reproducible reduction are groups of elements.
+    const CostProfile shape = survey->profile.resized(elements);
+    shape_ = sum_of(shape_, shape.scaled(survey->profile.load().work / shape.load().work));
+    surveyed_seconds_ += seconds;
+  }
+  return seconds;
+}
+
+PackedReport Meter::report() const {
+  const double seconds = calls_ > 0 ? seconds_ / static_cast<double>(calls_) : 0;
+  return {seconds, shape_.empty() ? shape_ : shape_.scaled(seconds / surveyed_seconds_)};
+}
+
+CostProfile shape_of_hint(Range block, const std::function<double(std::int64_t)>& cost) {
+  const std::int64_t window = std::clamp<std::int64_t>(block.size() / 1024, 1, 1 << 20);
+  std::vector<float> costs;
+  std::vector<Segment> segments;
+  for (std::int64_t first = 0; first < block.size(); first += window) {
+    costs.resize(std::min(window, block.size() - first));
+    for (std::int64_t element = block.begin + first; float& hint : costs) hint = static_cast<float>(cost(element++));
+    summarize_costs(costs, first, segments);
+  }
+  return CostProfile(std::move(segments));
+}
+
+}  // namespace glinda::detail

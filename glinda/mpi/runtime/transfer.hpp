@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "glinda/mpi/rank_group.hpp"
+#include "glinda/mpi/runtime/channel.hpp"
+#include "partitioner/cluster/shares.hpp"
+
+namespace glinda::detail {
+
+/// Where rows are, and where they are to go.
+struct Route {
+  const cluster::Shares& held;
+  /// For each rank. They do not overlap, unless every rank wants all.
+  const std::vector<Range>& wanted;
+};
+
+/// Sends the rows of all `arrays` along the route, and returns the slowest rank's time. If it throws, rows that
+/// a rank holds are as they were.
+double transfer(Channel& channel, std::string_view call, std::span<const Rows> arrays, const Route& route,
+                const KokkosServices& kokkos);
+
+}  // namespace glinda::detail
