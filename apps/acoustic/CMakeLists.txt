@@ -13,6 +13,12 @@ glinda_target(glinda_acoustic)
 target_link_libraries(glinda_acoustic PUBLIC glinda_acoustic_files
   PRIVATE glinda_app_files glinda_flyover glinda_rays glinda_kokkos_session)
 
+if(TARGET glinda::mpi)
+  target_sources(glinda_acoustic PRIVATE flyover_ranks.cpp)
+  target_compile_definitions(glinda_acoustic PRIVATE GLINDA_HAS_MPI)
+  target_link_libraries(glinda_acoustic PRIVATE glinda::mpi)
+endif()
+
 glinda_program(glinda-acoustic main.cpp glinda_acoustic)
 
 # For targets that run the program.

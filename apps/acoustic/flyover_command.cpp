@@ -7,6 +7,7 @@
 #include "apps/acoustic/flyover_csv.hpp"
 #include "apps/acoustic/flyover_job.hpp"
 #include "apps/acoustic/flyover_pictures.hpp"
+#include "apps/acoustic/flyover_ranks.hpp"
 #include "apps/acoustic/table.hpp"
 #include "apps/common/kokkos_session.hpp"
 #include "apps/common/output.hpp"
@@ -85,21 +86,26 @@ void print_levels(const flyover::Job& job, const flyover::Result& result) {
     fmt::print("and {} more in levels.csv\n", job.receivers.size() - most_rows);
 }
 
-}  // namespace
-
-void run_flyover(const FlyoverOptions& options) {
+/// Only the process that is to write has its folder checked, and says what it has noted.
+flyover::Job read_job(const FlyoverOptions& options, bool writes) {
   Notes notes;
-  const flyover::Job job = make_job(options, notes);
-  const std::vector<OutputFile> files = files_for(options, job);
-  check_folder(options, files);
+  flyover::Job job = make_job(options, notes);
+  if (!writes) return job;
+  check_folder(options, files_for(options, job));
   for (const std::string& note : notes) fmt::print(stderr, "note:     {}\n", note);
+  return job;
+}
 
-  const apps::KokkosSession kokkos;
+void run_job(const FlyoverOptions& options, const flyover::Job& job, flyover::Crew& crew) {
   Progress progress;
-  const flyover::Result result = flyover::simulate(job, std::ref(progress));
+  const flyover::Result result = flyover::simulate(job, crew, [&](double done) {
+    if (crew.is_first()) progress(done);
+  });
+  if (!crew.is_first()) return;
   fmt::print(stderr, "traced:   {} rays from {} source positions in {:.3g} s\ndevices:  {}\n", result.rays,
              job.emissions.size(), progress.seconds(), result.devices);
 
+  const std::vector<OutputFile> files = files_for(options, job);
   std::vector<std::string> names;
   std::vector<std::string> contents;
   for (const OutputFile& file : files) {
@@ -113,6 +119,21 @@ void run_flyover(const FlyoverOptions& options) {
   }
   fmt::print(stderr, "wrote:    {} in {}\n", fmt::join(names, ", "), options.output.string());
   print_levels(job, result);
+}
+
+}  // namespace
+
+void run_flyover(const FlyoverOptions& options) {
+#ifdef GLINDA_HAS_MPI
+  if (is_mpi_launch()) {
+    return run_on_ranks([&](bool is_first) { return read_job(options, is_first); },
+                        [&](const flyover::Job& job, flyover::Crew& crew) { run_job(options, job, crew); });
+  }
+#endif
+  const flyover::Job job = read_job(options, true);
+  const apps::KokkosSession kokkos;
+  flyover::Crew alone;
+  run_job(options, job, alone);
 }
 
 }  // namespace glinda::acoustic

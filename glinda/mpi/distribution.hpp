@@ -30,7 +30,9 @@ class Distribution {
   /// local(view) or local(vector); or a handle or loop body, which stands for its by_row() Views.
   template <class... Data>
   bool rebalance(Data&&... data) {
-    return group_.rebalance([&]([[maybe_unused]] std::vector<detail::Rows>& rows) { (detail::list_rows(data, false, rows), ...); });
+    return group_.rebalance([&]([[maybe_unused]] std::vector<detail::Rows>& rows) {
+      (detail::list_rows(data, false, rows), ...);
+    });
   }
 
   /// Copies each row of `data` from its rank to all others. A loop body stands for what it writes by_row().
@@ -49,7 +51,9 @@ class Distribution {
   template <class... Properties>
   Kokkos::View<Properties...> gathered(const Kokkos::View<Properties...>& local_view, int root = every_rank) {
     auto all = local_view;
-    group_.gather(root, [&](std::vector<detail::Rows>& rows) { rows.push_back(detail::local_rows_of(local_view, all)); });
+    group_.gather(root, [&](std::vector<detail::Rows>& rows) {
+      rows.push_back(detail::local_rows_of(local_view, all));
+    });
     return all;
   }
 
@@ -57,7 +61,8 @@ class Distribution {
   template <class Value>
   std::vector<Value> collect(const std::vector<Value>& values, int root = every_rank) {
     std::vector<Value> all;
-    group_.collect(root, [&](std::vector<detail::Rows>& rows) { rows.push_back(detail::local_rows_of(values, all)); });
+    group_.collect(
+        root, [&](std::vector<detail::Rows>& rows) { rows.push_back(detail::local_rows_of(values, all)); });
     return all;
   }
 

@@ -22,8 +22,9 @@ auto part_for_rank(const Part& part, mpi::Share share, std::int64_t expected) {
     throw Error("the loop's range must be 0 to " + std::to_string(expected) + ", but is " +
                 std::to_string(first) + " to " + std::to_string(first + size));
   }
-  using Own = Kokkos::RangePolicy<typename Policy::execution_space, Kokkos::IndexType<typename Policy::index_type>,
-                                  typename Policy::schedule_type, typename Policy::launch_bounds, Tag>;
+  using Own =
+      Kokkos::RangePolicy<typename Policy::execution_space, Kokkos::IndexType<typename Policy::index_type>,
+                          typename Policy::schedule_type, typename Policy::launch_bounds, Tag>;
   using Index = typename Own::member_type;
   return Partition<Own, decltype(part.hint), Part::is_anywhere, Part::is_any_order>{
       Own(part.policy.space(), static_cast<Index>(share.begin), static_cast<Index>(share.end)), part.hint};
@@ -40,7 +41,8 @@ const auto& bare(const Range& range) {
 }
 
 template <class Body, class Range>
-using TagOf = typename std::decay_t<decltype(as_partition<Body>({}, bare(std::declval<Range>())))>::policy_type::work_tag;
+using TagOf = typename std::decay_t<decltype(as_partition<Body>(
+    {}, bare(std::declval<Range>())))>::policy_type::work_tag;
 
 /// Calls `loop` with this rank's partition, and waits for all ranks.
 template <class Body, class Tag, class Range, class Loop>
@@ -94,9 +96,9 @@ struct RankReduction {
 
 namespace glinda::mpi {
 
-// Each of these runs this rank's share through the call of the same name in namespace glinda, and returns when
-// all ranks have ended theirs. `range` is a count, a RangePolicy or a partition() of all the elements, and the
-// body gets their indices. With local(range), it is of this rank's share, and indices count from 0.
+// Each of these runs this rank's share through the call of the same name in namespace glinda, and returns
+// when all ranks have ended theirs. `range` is a count, a RangePolicy or a partition() of all the elements,
+// and the body gets their indices. With local(range), it is of this rank's share, and indices count from 0.
 
 template <class Range, class Body>
 void parallel_for(std::string_view label, Distribution& shares, const Range& range, const Body& body) {
@@ -105,7 +107,8 @@ void parallel_for(std::string_view label, Distribution& shares, const Range& ran
 }
 
 template <class Range, class Stepper>
-void parallel_steps(std::string_view label, Distribution& shares, const Range& range, const Stepper& stepper) {
+void parallel_steps(std::string_view label, Distribution& shares, const Range& range,
+                    const Stepper& stepper) {
   detail::run_share<Stepper, detail::TagOf<Stepper, Range>>(
       label, shares, range, 0, [&](const auto& part) { glinda::parallel_steps(label, part, stepper); });
 }
@@ -118,7 +121,8 @@ void parallel_reduce(std::string_view label, Distribution& shares, const Range& 
   auto reduction = detail::make_reduction<detail::TagOf<Body, Range>, Body>(body, results...);
   using Reduction = decltype(reduction);
   using Cell = typename Reduction::Cell;
-  static_assert(std::is_trivially_destructible_v<Cell>, "values go between ranks as bytes, so they must be plain data");
+  static_assert(std::is_trivially_destructible_v<Cell>,
+                "values go between ranks as bytes, so they must be plain data");
   const auto cells = static_cast<std::size_t>(reduction.cells());
   const std::size_t bytes = cells * sizeof(Cell);
   const detail::RankReduction<Reduction, Body> functor{{reduction, body}, static_cast<unsigned>(cells)};

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "glinda/detail/declaration.hpp"
+#include "glinda/mpi/kokkos_services.hpp"
 #include "glinda/mpi/rank_error.hpp"
 
 namespace glinda::mpi {
@@ -61,14 +62,6 @@ using ListsRows = FunctionRef<void(std::vector<Rows>&)>;
 
 /// Adds the arrays of the by_row() handles among `handles`, and throws if there is none.
 void list_declared_rows(Declares handles, bool only_written, std::vector<Rows>& rows);
-
-/// What the compiled part needs of Kokkos.
-struct KokkosServices {
-  int (*host_threads)();
-  void (*fence)();
-  void (*from_device)(std::byte* to, const std::byte* from, std::size_t bytes);
-  void (*to_device)(std::byte* to, const std::byte* from, std::size_t bytes);
-};
 
 /// The ranks that share some elements. Distribution describes its calls.
 class RankGroup {

@@ -35,7 +35,8 @@ inline constexpr bool is_local<mpi::Local<Data>> = true;
 
 template <class Cell>
 Rows rows_at(const Cell* cells, std::size_t count, std::string name) {
-  static_assert(std::is_trivially_destructible_v<Cell>, "rows move as bytes, so their cells must be plain data");
+  static_assert(std::is_trivially_destructible_v<Cell>,
+                "rows move as bytes, so their cells must be plain data");
   return {.memory = {.data = reinterpret_cast<std::byte*>(const_cast<Cell*>(cells)),
                      .cell_bytes = sizeof(Cell),
                      .extents = {static_cast<std::int64_t>(count)},
@@ -75,8 +76,9 @@ Kokkos::View<Properties...> with_rows(const Kokkos::View<Properties...>& like, s
                 "a local View is allocated anew, so it must be managed, not strided, and of any length");
   const Layout layout = like.layout();
   const auto& extents = layout.dimension;
-  return View(Kokkos::view_alloc(Kokkos::WithoutInitializing, like.label()),
-              Layout(count, extents[1], extents[2], extents[3], extents[4], extents[5], extents[6], extents[7]));
+  return View(
+      Kokkos::view_alloc(Kokkos::WithoutInitializing, like.label()),
+      Layout(count, extents[1], extents[2], extents[3], extents[4], extents[5], extents[6], extents[7]));
 }
 
 /// Has `place` take the rows that this rank gets in exchange for those of `array`.
@@ -101,7 +103,8 @@ void list_rows(Data& data, [[maybe_unused]] bool only_written, std::vector<Rows>
                   "local() needs a variable that is not const, because it is assigned the new rows");
     rows.push_back(local_rows_of(data.data, data.data));
   } else if constexpr (Kokkos::is_view<Plain>::value || requires { data.begin(), data.data(); }) {
-    static_assert(!std::is_const_v<std::remove_pointer_t<decltype(data.data())>>, "rows that are const cannot arrive");
+    static_assert(!std::is_const_v<std::remove_pointer_t<decltype(data.data())>>,
+                  "rows that are const cannot arrive");
     rows.push_back(rows_of(data));
   } else {
     list_declared_rows([&data](Binder& binder) { binder.copy(data); }, only_written, rows);
@@ -110,8 +113,9 @@ void list_rows(Data& data, [[maybe_unused]] bool only_written, std::vector<Rows>
 
 template <class To, class From>
 void copy_bytes(std::byte* to, const std::byte* from, std::size_t bytes) {
-  Kokkos::deep_copy(Kokkos::View<char*, To, Kokkos::MemoryUnmanaged>(reinterpret_cast<char*>(to), bytes),
-                    Kokkos::View<const char*, From, Kokkos::MemoryUnmanaged>(reinterpret_cast<const char*>(from), bytes));
+  Kokkos::deep_copy(
+      Kokkos::View<char*, To, Kokkos::MemoryUnmanaged>(reinterpret_cast<char*>(to), bytes),
+      Kokkos::View<const char*, From, Kokkos::MemoryUnmanaged>(reinterpret_cast<const char*>(from), bytes));
 }
 
 template <class Device = Kokkos::DefaultExecutionSpace::memory_space>

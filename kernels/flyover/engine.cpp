@@ -50,6 +50,7 @@ struct Engine::Data {
   /// Asking after every one of thousands of short calls would show in the time. The largest use the most
   /// devices.
   void note_devices(std::string_view label, std::size_t count) {
+    if (count == 0) return;
     if (count < largest_call && ++calls % 31 != 0) return;
     largest_call = std::max(largest_call, count + 1);
     const std::optional<Explanation> explanation = explain(label);
@@ -60,10 +61,10 @@ struct Engine::Data {
   }
 
   template <class Stepper>
-  void run_steps(const char* label, std::size_t count, const Stepper& stepper) {
-    if (baseline) return Kokkos::parallel_for(label, up_to(count), StepToEnd<Stepper>{stepper});
-    glinda::parallel_steps(label, partition(up_to(count)).anywhere(), stepper);
-    note_devices(label, count);
+  void run_steps(const char* label, const rays::HostRange& range, const Stepper& stepper) {
+    if (baseline) return Kokkos::parallel_for(label, range, StepToEnd<Stepper>{stepper});
+    glinda::parallel_steps(label, partition(range).anywhere(), stepper);
+    note_devices(label, range.end() - range.begin());
   }
 };
 
@@ -100,7 +101,7 @@ void Engine::trace(std::span<Spoke> spokes) {
     for_each("flyover: gather", busy.size(),
              [&](std::size_t i) { std::ranges::copy(busy[i]->waiting(), flights + starts[i]); });
     data_->legs.flights = writes(data_->flights).by_row();
-    data_->run_steps("flyover: legs", starts.back(), data_->legs);
+    data_->run_steps("flyover: legs", up_to(starts.back()), data_->legs);
     for_each("flyover: refine", busy.size(), [&](std::size_t i) {
       busy[i]->receive({flights + starts[i], flights + starts[i + 1]});
     });
@@ -117,20 +118,20 @@ void Engine::follow(Flight& flight, std::vector<Vector>& points) const {
   }
 }
 
+std::span<Exposure> Engine::start_footprint(const Grid& grid) {
+  data_->exposures = HostArray<Exposure>("exposures", grid.size());
+  return {data_->exposures.data(), data_->exposures.size()};
+}
+
 void Engine::add_to_footprint(const Grid& grid, int bearings, std::span<const Lattice> lattices,
-                              std::span<const LatticeNode> nodes) {
-  if (data_->exposures.size() == 0) data_->exposures = HostArray<Exposure>("exposures", grid.size());
+                              std::span<const LatticeNode> nodes, std::size_t begin, std::size_t end) {
   assign(data_->lattices, "lattices", lattices);
   assign(data_->nodes, "lattice nodes", nodes);
   data_->run_steps(
-      "flyover: footprint", grid.size(),
+      "flyover: footprint", rays::HostRange(static_cast<std::int64_t>(begin), static_cast<std::int64_t>(end)),
       FootprintStepper{reads(data_->lattices), reads(data_->nodes), writes(data_->exposures).by_row(),
                        std::ssize(lattices), static_cast<double>(bearings), grid.x.count, grid.x.from_m,
                        grid.y.from_m, grid.x.step_m(), grid.y.step_m()});
-}
-
-std::vector<Exposure> Engine::footprint() const {
-  return {data_->exposures.data(), data_->exposures.data() + data_->exposures.size()};
 }
 
 std::string Engine::devices() const {

@@ -29,10 +29,11 @@ class Engine {
   /// Takes one flight to the end of its leg in short steps, and adds their ends to `points`.
   void follow(Flight& flight, std::vector<Vector>& points) const;
 
-  /// Adds the sound of some source positions to the grid's exposures.
+  /// The exposures of the grid's points, which start at zero.
+  std::span<Exposure> start_footprint(const Grid& grid);
+  /// Adds the sound of some source positions to the exposures [begin, end).
   void add_to_footprint(const Grid& grid, int bearings, std::span<const Lattice> lattices,
-                        std::span<const LatticeNode> nodes);
-  std::vector<Exposure> footprint() const;
+                        std::span<const LatticeNode> nodes, std::size_t begin, std::size_t end);
 
   /// All that have run a part of any loop.
   std::string devices() const;

@@ -14,8 +14,11 @@ namespace {
 /// Spokes traced together: enough to fill the lanes while edges are refined, few enough to stay in the cache.
 /// No result depends on it.
 constexpr std::size_t spokes_in_batch = 288;
-/// Source positions added to the grid in one pass over it.
+/// Batches of receivers' spokes that each process traces before they are brought together.
+constexpr std::size_t batches_in_round = 4;
+/// Source positions added to the grid in one pass over it, for each process and at most.
 constexpr std::size_t lattices_in_pass = 32;
+constexpr std::size_t most_lattices_in_pass = 256;
 constexpr double receiver_tube_width = 0.02;
 constexpr double grid_tube_width = 0.12;
 
@@ -37,24 +40,39 @@ Sky sky_over(const Job& job, const std::vector<Vector>& targets) {
   return {job.sites, targets.front().z, ceiling_m};
 }
 
+/// Calls `batch(first, count)` for the items [begin, end).
+void in_batches(std::size_t begin, std::size_t end, std::size_t most,
+                const std::function<void(std::size_t, std::size_t)>& batch) {
+  for (; begin < end; begin += most) batch(begin, std::min(most, end - begin));
+}
+
 class Simulation {
  public:
-  Simulation(const Job& job, const std::function<void(double)>& progress)
-      : job_(job), progress_(progress), hearing_(job), engine_(job.baseline) {}
+  Simulation(const Job& job, Crew& crew, const std::function<void(double)>& progress)
+      : job_(job), crew_(crew), progress_(progress), hearing_(job), engine_(job.baseline) {}
 
   Result run() {
     std::map<double, std::vector<std::size_t>> by_height;
     for (std::size_t i = 0; i < job_.receivers.size(); ++i)
       by_height[job_.receivers[i].position.z].push_back(i);
-    result_.histories.assign(job_.receivers.size(), std::vector<Heard>(job_.emissions.size()));
+    if (crew_.is_first())
+      result_.histories.assign(job_.receivers.size(), std::vector<Heard>(job_.emissions.size()));
     for (const auto& group : by_height) hear_at(group.second);
     for (std::vector<Heard>& history : result_.histories) result_.exposures.push_back(weigh_in_time(history));
     if (job_.grid) cover(*job_.grid);
     result_.devices = engine_.devices();
+    crew_.conclude(result_);
     return std::move(result_);
   }
 
  private:
+  /// The rings of one bearing of one lattice.
+  struct Part {
+    std::size_t source;
+    int bearing;
+    RingSpan rings;
+  };
+
   std::span<Spoke> trace(const Sky& sky, std::size_t count, const std::function<Aim(std::size_t)>& aim_of) {
     spokes_.resize(std::max(spokes_.size(), count));
     const std::span spokes(spokes_.data(), count);
@@ -63,8 +81,11 @@ class Simulation {
     return spokes;
   }
 
-  void count_done(std::span<const Spoke> traced, std::size_t spokes) {
-    for (const Spoke& spoke : traced) result_.rays += spoke.traced();
+  void count_rays(std::span<const Spoke> spokes) {
+    for (const Spoke& spoke : spokes) result_.rays += spoke.traced();
+  }
+
+  void count_done(std::size_t spokes) {
     done_ += spokes;
     const std::size_t all = job_.emissions.size() * (job_.receivers.size() + (job_.grid ? job_.bearings : 0));
     if (progress_) progress_(static_cast<double>(done_) / static_cast<double>(all));
@@ -78,33 +99,47 @@ class Simulation {
     const Sky sky = sky_over(job_, targets);
     engine_.load(sky);
     const std::size_t pairs = job_.emissions.size() * receivers.size();
-    for (std::size_t first = 0; first < pairs; first += spokes_in_batch) {
-      const auto emission_of = [&](std::size_t i) { return (first + i) / receivers.size(); };
-      const auto heard_of = [&](std::size_t i) -> Heard& {
-        return result_.histories[receivers[(first + i) % receivers.size()]][emission_of(i)];
-      };
-      const std::span<Spoke> spokes =
-          trace(sky, std::min(spokes_in_batch, pairs - first), [&](std::size_t i) {
-            const Vector source = job_.emissions[emission_of(i)].position;
-            const Vector target = targets[(first + i) % receivers.size()];
-            const double distance = std::hypot(target.x - source.x, target.y - source.y);
-            return Aim{sky.origin_at(source),
-                       bearing_between(source, target),
-                       distance,
-                       distance,
-                       receiver_tube_width,
-                       job_.reflections};
-          });
-      engine_.for_each("flyover: hear", spokes.size(), [&](std::size_t i) {
-        hearing_.hear(spokes[i], job_.emissions[emission_of(i)], {&spokes[i].aim().far_m, 1},
-                      {&heard_of(i), 1});
-      });
-      if (job_.list_eigenrays) {
-        const std::vector<Homing> homings = home(spokes);
-        for (std::size_t i = 0; i < spokes.size(); ++i) heard_of(i).eigenrays = homings[i].eigenrays();
-      }
-      count_done(spokes, spokes.size());
+    in_batches(0, pairs, spokes_in_batch * batches_in_round * crew_.size(),
+               [&](std::size_t first, std::size_t count) {
+                 std::vector<Heard> own;
+                 crew_.divide(Crew::Task::receivers, count, [&](std::size_t begin, std::size_t end) {
+                   own.resize(end - begin);
+                   in_batches(0, own.size(), spokes_in_batch, [&](std::size_t done, std::size_t size) {
+                     hear_pairs(sky, targets, first + begin + done, std::span(own).subspan(done, size));
+                   });
+                 });
+                 std::size_t pair = first;
+                 for (Heard& heard : crew_.to_first(std::move(own))) {
+                   result_.histories[receivers[pair % receivers.size()]][pair / receivers.size()] =
+                       std::move(heard);
+                   ++pair;
+                 }
+                 count_done(count);
+               });
+  }
+
+  /// Pairs of a source position and a target are counted target first, from `first` on.
+  void hear_pairs(const Sky& sky, std::span<const Vector> targets, std::size_t first,
+                  std::span<Heard> heard) {
+    const auto emission_of = [&](std::size_t i) -> const Emission& {
+      return job_.emissions[(first + i) / targets.size()];
+    };
+    const std::span<Spoke> spokes = trace(sky, heard.size(), [&](std::size_t i) {
+      const Vector source = emission_of(i).position;
+      const Vector target = targets[(first + i) % targets.size()];
+      const double distance = std::hypot(target.x - source.x, target.y - source.y);
+      return Aim{
+          sky.origin_at(source), bearing_between(source, target), distance, distance, receiver_tube_width,
+          job_.reflections};
+    });
+    engine_.for_each("flyover: hear", spokes.size(), [&](std::size_t i) {
+      hearing_.hear(spokes[i], emission_of(i), {&spokes[i].aim().far_m, 1}, heard.subspan(i, 1));
+    });
+    if (job_.list_eigenrays) {
+      const std::vector<Homing> homings = home(spokes);
+      for (std::size_t i = 0; i < spokes.size(); ++i) heard[i].eigenrays = homings[i].eigenrays();
     }
+    count_rays(spokes);
   }
 
   std::vector<Homing> home(std::span<Spoke> spokes) {
@@ -125,51 +160,79 @@ class Simulation {
     }
     const Sky sky = sky_over(job_, corners);
     engine_.load(sky);
-    const std::size_t in_batch = std::max<std::size_t>(spokes_in_batch / job_.bearings, 1);
-    for (std::span<const Emission> rest = job_.emissions; !rest.empty();) {
-      const std::span<const Emission> batch = rest.first(std::min(in_batch, rest.size()));
-      add_lattices(sky, grid, batch);
-      rest = rest.subspan(batch.size());
-      if (lattices_.size() < lattices_in_pass && !rest.empty()) continue;
-      engine_.add_to_footprint(grid, job_.bearings, lattices_, nodes_);
-      lattices_.clear();
-      nodes_.clear();
-    }
-    result_.footprint = engine_.footprint();
+    const std::span<Exposure> points = engine_.start_footprint(grid);
+    const std::size_t in_pass = std::min(lattices_in_pass * crew_.size(), most_lattices_in_pass);
+    in_batches(0, job_.emissions.size(), in_pass, [&](std::size_t first, std::size_t count) {
+      make_lattices(sky, grid, std::span(job_.emissions).subspan(first, count));
+      crew_.divide(points, [&](std::size_t begin, std::size_t end) {
+        engine_.add_to_footprint(grid, job_.bearings, lattices_, nodes_, begin, end);
+      });
+      count_done(count * job_.bearings);
+    });
+    result_.footprint.assign(points.begin(), points.end());
   }
 
-  /// Each source position's lattice depends on no other, so they may be filled anywhere, in any order.
-  void add_lattices(const Sky& sky, const Grid& grid, std::span<const Emission> emissions) {
-    struct Part {
-      std::size_t source;
-      int bearing;
-      RingSpan rings;
-    };
-    std::vector<Part> parts;
+  /// No part of a lattice depends on another, so they may be filled anywhere, in any order. They are divided
+  /// by bearing, because a bearing costs about the same from one pass to the next.
+  void make_lattices(const Sky& sky, const Grid& grid, std::span<const Emission> emissions) {
     std::vector<Sky::Origin> origins;
-    const std::size_t first = lattices_.size();
-    for (std::size_t source = 0; source < emissions.size(); ++source) {
-      origins.push_back(sky.origin_at(emissions[source].position));
-      const Lattice& lattice =
-          lattices_.emplace_back(lattice_around(emissions[source], grid, std::ssize(nodes_)));
-      nodes_.resize(nodes_.size() + (job_.bearings + 2) * lattice.rings);
-      for (int bearing = 0; bearing < job_.bearings; ++bearing) {
-        const RingSpan rings = rings_needed(lattice, grid, bearing, job_.bearings);
+    lattices_.clear();
+    std::int64_t nodes = 0;
+    for (const Emission& emission : emissions) {
+      origins.push_back(sky.origin_at(emission.position));
+      nodes += (job_.bearings + 2) * lattices_.emplace_back(lattice_around(emission, grid, nodes)).rings;
+    }
+    nodes_.assign(nodes, {});
+    std::vector<Part> parts;
+    for (int bearing = 0; bearing < job_.bearings; ++bearing) {
+      for (std::size_t source = 0; source < emissions.size(); ++source) {
+        const RingSpan rings = rings_needed(lattices_[source], grid, bearing, job_.bearings);
         if (rings.count > 0) parts.push_back({source, bearing, rings});
       }
     }
+    std::span<const Part> own;
+    crew_.divide(Crew::Task::lattices, parts.size(), [&](std::size_t begin, std::size_t end) {
+      own = std::span(parts).subspan(begin, end - begin);
+      in_batches(0, own.size(), spokes_in_batch, [&](std::size_t first, std::size_t count) {
+        fill_parts(sky, emissions, origins, own.subspan(first, count));
+      });
+    });
+    if (crew_.size() > 1) exchange(own, parts);
+    for (const Lattice& lattice : lattices_) {
+      LatticeNode* first = nodes_.data() + lattice.first_node;
+      std::copy_n(first, 2 * lattice.rings, first + job_.bearings * lattice.rings);
+    }
+  }
+
+  std::span<LatticeNode> nodes_of(const Part& part) {
+    const Lattice& lattice = lattices_[part.source];
+    return std::span(nodes_).subspan(lattice.first_node + part.bearing * lattice.rings + part.rings.first,
+                                     part.rings.count);
+  }
+
+  void exchange(std::span<const Part> own, std::span<const Part> all) {
+    std::vector<LatticeNode> filled;
+    for (const Part& part : own) std::ranges::copy(nodes_of(part), std::back_inserter(filled));
+    filled = crew_.to_all(std::move(filled));
+    auto next = filled.begin();
+    for (const Part& part : all)
+      next = std::ranges::copy_n(next, part.rings.count, nodes_of(part).begin()).in;
+  }
+
+  void fill_parts(const Sky& sky, std::span<const Emission> emissions, std::span<const Sky::Origin> origins,
+                  std::span<const Part> parts) {
     const std::span<Spoke> spokes = trace(sky, parts.size(), [&](std::size_t i) {
       const auto [source, bearing, rings] = parts[i];
       return Aim{origins[source],
                  bearing_of(bearing, job_.bearings),
-                 ring_radius(lattices_[first + source], rings.first),
-                 ring_radius(lattices_[first + source], rings.first + rings.count - 1),
+                 ring_radius(lattices_[source], rings.first),
+                 ring_radius(lattices_[source], rings.first + rings.count - 1),
                  grid_tube_width,
                  job_.reflections};
     });
     engine_.for_each("flyover: rings", parts.size(), [&](std::size_t i) {
       const auto [source, bearing, rings] = parts[i];
-      const Lattice& lattice = lattices_[first + source];
+      const Lattice& lattice = lattices_[source];
       thread_local std::vector<double> radii;
       thread_local std::vector<Heard> heard;
       radii.resize(rings.count);
@@ -177,18 +240,18 @@ class Simulation {
       for (std::int64_t ring = 0; ring < rings.count; ++ring)
         radii[ring] = ring_radius(lattice, rings.first + ring);
       hearing_.hear(spokes[i], emissions[source], radii, heard);
-      LatticeNode* nodes = &nodes_[lattice.first_node + bearing * lattice.rings + rings.first];
+      const std::span<LatticeNode> nodes = nodes_of(parts[i]);
       for (std::int64_t ring = 0; ring < rings.count; ++ring) {
         const double distance2 = radii[ring] * radii[ring] + lattice.height2;
         nodes[ring] = {heard[ring].a_weighted * distance2,
                        (heard[ring].time_s - lattice.time_s) / std::sqrt(distance2)};
       }
-      if (bearing < 2) std::copy_n(nodes, rings.count, nodes + job_.bearings * lattice.rings);
     });
-    count_done(spokes, emissions.size() * job_.bearings);
+    count_rays(spokes);
   }
 
   const Job& job_;
+  Crew& crew_;
   const std::function<void(double)>& progress_;
   Hearing hearing_;
   Engine engine_;
@@ -202,7 +265,12 @@ class Simulation {
 }  // namespace
 
 Result simulate(const Job& job, const std::function<void(double)>& progress) {
-  return Simulation(job, progress).run();
+  Crew alone;
+  return simulate(job, alone, progress);
+}
+
+Result simulate(const Job& job, Crew& crew, const std::function<void(double)>& progress) {
+  return Simulation(job, crew, progress).run();
 }
 
 std::vector<std::vector<rays::PathPoint>> fan_paths(const Job& job, Vector source, Vector target,

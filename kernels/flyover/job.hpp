@@ -76,8 +76,8 @@ struct Eigenray {
   double miss_m = 0;
 };
 
-/// What one receiver hears of one emission.
-struct Heard {
+/// What one receiver hears of one emission, as plain data.
+struct Sound {
   /// When its first sound arrives.
   double time_s = 0;
   Bands bands{};
@@ -87,6 +87,9 @@ struct Heard {
   int arrivals = 0;
   /// Set if the receiver lies in the shadow.
   std::optional<ShadowEdge> shadow;
+};
+
+struct Heard : Sound {
   std::vector<Eigenray> eigenrays;
 };
 

@@ -56,7 +56,8 @@ double MovePrice::bytes(const Shares& from, const Shares& to) const {
   for (std::size_t rank = 0; rank < from.size(); ++rank) {
     const std::int64_t staying = overlap(from[rank], to[rank]).size();
     const std::int64_t moving = from[rank].size() + to[rank].size() - 2 * staying;
-    most = std::max(most, static_cast<double>(moving) * moving_bytes + static_cast<double>(staying) * staying_bytes);
+    most = std::max(
+        most, static_cast<double>(moving) * moving_bytes + static_cast<double>(staying) * staying_bytes);
   }
   return most;
 }
@@ -72,7 +73,8 @@ Balancer::Balancer(std::int64_t elements, int ranks, const CostProfile& hint)
 Review Balancer::review(std::span<const Report> reports, std::int64_t calls, const MovePrice& price) {
   if (costs_.empty()) return {.wants_shapes = false};
   std::vector<std::vector<Timed>> timed(shares_.size());
-  for (std::size_t rank = 0; rank < shares_.size(); ++rank) timed[rank] = timed_parts(reports[rank], shares_[rank]);
+  for (std::size_t rank = 0; rank < shares_.size(); ++rank)
+    timed[rank] = timed_parts(reports[rank], shares_[rank]);
   if (reviewed_.empty()) guess_speeds(reports);
   const bool doubts = doubt_surprises(reports, timed);
   if (!reviewed_.empty() && reviewed_ != shares_) {
@@ -117,7 +119,8 @@ void Balancer::guess_speeds(std::span<const Report> reports) {
   for (std::size_t rank = 0; rank < shares_.size(); ++rank) {
     const Report& report = reports[rank];
     if (shares_[rank].size() == 0 || !(has_shapes || hinted_)) continue;
-    speeds_[rank] = (report.shape.empty() ? costs_.load(shares_[rank]) : report.shape.load()).work / seconds_in(report);
+    speeds_[rank] =
+        (report.shape.empty() ? costs_.load(shares_[rank]) : report.shape.load()).work / seconds_in(report);
   }
 }
 
@@ -155,14 +158,16 @@ void Balancer::learn(std::span<const Report> reports, std::span<const std::vecto
       continue;
     }
     // Without a shape, a new time for new elements is put down to them, and for the same ones to the rank.
-    const bool shows_speed = first ? hinted_ : !reports[rank].shape.empty() || reviewed_[rank] == shares_[rank];
+    const bool shows_speed =
+        first ? hinted_ : !reports[rank].shape.empty() || reviewed_[rank] == shares_[rank];
     const double speed = shows_speed ? speed_on(timed[rank], costs_, speeds_[rank]) : speeds_[rank];
     double& evidence = trust_[rank].evidence;
     const double weight = 1 / (evidence + 1);
     speeds_[rank] = 1 / std::lerp(1 / speeds_[rank], 1 / speed, weight);
     std::vector<Segment> share;
     for (const Timed& part : timed[rank])
-      append_scaled(costs_, part, std::lerp(1.0, part.seconds * speed / costs_.load(part).work, weight), share);
+      append_scaled(costs_, part, std::lerp(1.0, part.seconds * speed / costs_.load(part).work, weight),
+                    share);
     append_compressed(std::move(share), learnt);
     // A first call is slowed by all that it touches first.
     evidence = first ? 0 : std::min(evidence + 1, most_evidence);
@@ -172,7 +177,8 @@ void Balancer::learn(std::span<const Report> reports, std::span<const std::vecto
 
 /// A rank without elements is never measured, and would otherwise be thought slow for ever.
 void Balancer::encourage_idle_ranks() {
-  const double mean = std::accumulate(speeds_.begin(), speeds_.end(), 0.0) / static_cast<double>(speeds_.size());
+  const double mean =
+      std::accumulate(speeds_.begin(), speeds_.end(), 0.0) / static_cast<double>(speeds_.size());
   for (std::size_t rank = 0; rank < shares_.size(); ++rank) {
     if (shares_[rank].size() == 0) speeds_[rank] = std::min(1.25 * speeds_[rank], mean);
   }

@@ -45,7 +45,8 @@ void weigh(std::vector<Handover>& handovers, std::size_t ranks) {
     seconds[handover.to] += handover.seconds;
   }
   for (Handover& handover : handovers) {
-    const double part = std::min(handover.work / work[handover.from], handover.seconds / seconds[handover.to]);
+    const double part =
+        std::min(handover.work / work[handover.from], handover.seconds / seconds[handover.to]);
     handover.weight = part * part;
   }
 }
@@ -84,7 +85,9 @@ std::vector<Timed> apportion(const Timed& share, Range earlier, const CostProfil
   std::vector<Timed> parts{{{share.begin, known.begin}}, {known}, {{known.end, share.end}}};
   std::erase_if(parts, [](const Timed& part) { return part.size() == 0; });
   constexpr double noise = 0.03;
-  const auto variance = [&](const Timed& part) { return std::pow(part.seconds * (part == known ? noise : 1), 2); };
+  const auto variance = [&](const Timed& part) {
+    return std::pow(part.seconds * (part == known ? noise : 1), 2);
+  };
   double excess = share.seconds;
   double all_variance = 0;
   for (Timed& part : parts) {
@@ -99,7 +102,8 @@ std::vector<Timed> apportion(const Timed& share, Range earlier, const CostProfil
 }
 
 // In logarithms, each handover says that work / seconds = the taker's speed - the giver's correction. This is
-// the weighted least-squares solution, drawn toward no correction, so that noise cannot add up along the ranks.
+// the weighted least-squares solution, drawn toward no correction, so that noise cannot add up along the
+// ranks.
 std::vector<double> cost_corrections(const Shares& earlier, const CostProfile& costs,
                                      std::span<const std::vector<Timed>> timed_by_rank) {
   constexpr double weight_of_no_correction = 0.002;
@@ -124,7 +128,8 @@ std::vector<double> cost_corrections(const Shares& earlier, const CostProfile& c
       speeds[handover.to] += handover.weight / taken[handover.to] * (rates[i++] + corrections[handover.from]);
     corrections.assign(ranks, 0);
     for (std::size_t i = 0; const Handover& handover : handovers)
-      corrections[handover.from] += handover.weight / given[handover.from] * (speeds[handover.to] - rates[i++]);
+      corrections[handover.from] +=
+          handover.weight / given[handover.from] * (speeds[handover.to] - rates[i++]);
   }
   // A larger one more likely comes from a peak that was not where the costs had it.
   for (double& correction : corrections) correction = std::clamp(std::exp(correction), 0.5, 2.0);

@@ -19,8 +19,9 @@ struct Timed : Range {
 /// What slows all elements alike is thus put down to the rank, and anything else to the elements.
 double speed_on(std::span<const Timed> timed, const CostProfile& costs, double believed);
 
-/// Divides the time of a whole share, whose rank had the `earlier` one before. What differs from the prediction
-/// is mostly put down to the elements near the cuts, because the sum of the others has been measured before.
+/// Divides the time of a whole share, whose rank had the `earlier` one before. What differs from the
+/// prediction is mostly put down to the elements near the cuts, because the sum of the others has been
+/// measured before.
 std::vector<Timed> apportion(const Timed& share, Range earlier, const CostProfile& costs, double speed);
 
 /// For each of the `earlier` shares, the factor that puts its costs right. They were that rank's times,

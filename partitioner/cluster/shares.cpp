@@ -6,6 +6,9 @@
 namespace glinda::cluster {
 namespace {
 
+double round_down(double count) { return std::floor(count); }
+double round_up(double count) { return std::ceil(count); }
+
 /// The work before each element, as a function that can be inverted.
 class WorkCurve {
  public:
@@ -22,8 +25,7 @@ class WorkCurve {
   Cut end() const { return {segments_.back().end, before_.back()}; }
 
   /// The cut with `work` before it, moved to the edge of an element by `round`.
-  template <class Round>
-  Cut at(double work, Round round) const {
+  Cut at(double work, double (*round)(double)) const {
     if (work <= 0) return {};
     if (work >= before_.back()) return end();
     const auto index = std::ranges::upper_bound(before_, work) - before_.begin() - 1;
@@ -34,12 +36,12 @@ class WorkCurve {
   }
 
   Cut furthest_end(Cut begin, double work) const {
-    const Cut cut = at(begin.work + work, [](double count) { return std::floor(count); });
+    const Cut cut = at(begin.work + work, round_down);
     return cut.element > begin.element ? cut : begin;
   }
 
   Cut earliest_begin(Cut end, double work) const {
-    const Cut cut = at(end.work - work, [](double count) { return std::ceil(count); });
+    const Cut cut = at(end.work - work, round_up);
     return cut.element < end.element ? cut : end;
   }
 
@@ -90,11 +92,13 @@ Shares best_shares(const CostProfile& costs, std::span<const double> speeds) {
   WorkCurve::Cut begin;
   double speed_left = sum_of(speeds);
   for (std::size_t rank = 0; rank < speeds.size(); ++rank) {
-    const double fair_work = (curve.end().work - begin.work) * speeds[rank] / std::max(speed_left, speeds[rank]);
+    const double fair_work =
+        (curve.end().work - begin.work) * speeds[rank] / std::max(speed_left, speeds[rank]);
     speed_left -= speeds[rank];
     const auto place = &WorkCurve::Cut::element;
-    const WorkCurve::Cut fair = curve.at(begin.work + fair_work, [](double count) { return std::round(count); });
-    const WorkCurve::Cut allowed = std::ranges::min(fair, curve.furthest_end(begin, seconds * speeds[rank]), {}, place);
+    const WorkCurve::Cut fair = curve.at(begin.work + fair_work, round_up);
+    const WorkCurve::Cut allowed =
+        std::ranges::min(fair, curve.furthest_end(begin, seconds * speeds[rank]), {}, place);
     const WorkCurve::Cut end = std::ranges::max({allowed, least_ends[rank], begin}, {}, place);
     shares[rank] = {begin.element, end.element};
     begin = end;

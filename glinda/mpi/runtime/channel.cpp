@@ -29,15 +29,16 @@ std::string current_cause() {
 
 /// The part of a channel that lives on until the other ranks have closed theirs.
 struct Channel::Link {
-/// What an agreement takes the maximum of. A rank counts from the last, so that the lowest wins and 0 is none.
-struct Vote {
-  std::int64_t left = 0;
-  std::int64_t failed = 0;
-  std::int64_t call = 0;
-  std::int64_t inverted_call = 0;
-  std::int64_t nanoseconds = 0;
-  std::int64_t negated_nanoseconds = 0;
-};
+  /// What an agreement takes the maximum of. A rank counts from the last, so that the lowest wins and 0 is
+  /// none.
+  struct Vote {
+    std::int64_t left = 0;
+    std::int64_t failed = 0;
+    std::int64_t call = 0;
+    std::int64_t inverted_call = 0;
+    std::int64_t nanoseconds = 0;
+    std::int64_t negated_nanoseconds = 0;
+  };
 
   MPI_Comm communicator = MPI_COMM_NULL;
   std::int64_t rank_from_last = 0;
@@ -49,7 +50,8 @@ struct Vote {
   /// Never blocking, because a blocking collective would not match that of a rank which leaves.
   void cast(const Vote& own) {
     vote = own;
-    MPI_Iallreduce(MPI_IN_PLACE, &vote, sizeof(Vote) / sizeof(std::int64_t), MPI_INT64_T, MPI_MAX, communicator, &request);
+    MPI_Iallreduce(MPI_IN_PLACE, &vote, sizeof(Vote) / sizeof(std::int64_t), MPI_INT64_T, MPI_MAX,
+                   communicator, &request);
   }
 
   void leave() {
@@ -111,7 +113,8 @@ void require_running_mpi() {
   int ended = 0;
   MPI_Initialized(&started);
   MPI_Finalized(&ended);
-  if (started == 0 || ended != 0) throw Error("a Distribution was used before MPI_Init or after MPI_Finalize");
+  if (started == 0 || ended != 0)
+    throw Error("a Distribution was used before MPI_Init or after MPI_Finalize");
 }
 
 }  // namespace
@@ -137,7 +140,8 @@ MPI_Comm Channel::communicator() const { return link_->communicator; }
 Channel::Times Channel::agree(std::string_view call, FunctionRef<void(Note&)> step) {
   const auto has_left = [&] {
     require_running_mpi();
-    return mpi::RankError(*link_->left, "the Distribution was destroyed, or MPI finalized, before " + std::string(call));
+    return mpi::RankError(*link_->left,
+                          "the Distribution was destroyed, or MPI finalized, before " + std::string(call));
   };
   if (link_->left) throw has_left();
   Note note;
@@ -161,7 +165,8 @@ Channel::Times Channel::agree(std::string_view call, FunctionRef<void(Note&)> st
   MPI_Wait(&link_->request, MPI_STATUS_IGNORE);  // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
   const Link::Vote& all = link_->vote;
   if (all.left == 0 && all.failed == 0 && all.call == ~all.inverted_call)
-    return {-1e-9 * static_cast<double>(all.negated_nanoseconds), 1e-9 * static_cast<double>(all.nanoseconds)};
+    return {-1e-9 * static_cast<double>(all.negated_nanoseconds),
+            1e-9 * static_cast<double>(all.nanoseconds)};
 
   ++failed_agreements_;
   if (all.left != 0) {

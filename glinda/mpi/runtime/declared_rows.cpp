@@ -12,7 +12,8 @@ class RowFinder final : public Binder {
   RowFinder(bool only_written, std::vector<Rows>& rows) : only_written_(only_written), rows_(rows) {}
 
   Binding bind(const Declaration& memory) override {
-    if (memory.promise != Promise::by_row || (only_written_ && memory.access != Access::writes)) return {memory.data};
+    if (memory.promise != Promise::by_row || (only_written_ && memory.access != Access::writes))
+      return {memory.data};
     found = true;
     const auto is_same = [&](const Rows& other) {
       return other.memory.data == memory.data && other.memory.cell_bytes == memory.cell_bytes &&
@@ -35,8 +36,8 @@ void list_declared_rows(Declares handles, bool only_written, std::vector<Rows>& 
   RowFinder finder(only_written, rows);
   handles(finder);
   if (finder.found) return;
-  throw Error(std::string("an argument is no View, and holds no handle that ") + (only_written ? "writes" : "is") +
-              " by_row() on a View with any cells");
+  throw Error(std::string("an argument is no View, and holds no handle that ") +
+              (only_written ? "writes" : "is") + " by_row() on a View with any cells");
 }
 
 }  // namespace glinda::detail

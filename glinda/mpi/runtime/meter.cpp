@@ -26,7 +26,9 @@ PackedReport::PackedReport(double call_seconds, const CostProfile& shape) : seco
   std::ranges::copy(shape.compressed(segments.size()).segments(), segments.begin());
 }
 
-cluster::Report PackedReport::unpacked() const { return {seconds, CostProfile({segments.begin(), segments.end()})}; }
+cluster::Report PackedReport::unpacked() const {
+  return {seconds, CostProfile({segments.begin(), segments.end()})};
+}
 
 double Meter::measure(std::int64_t elements, FunctionRef<void()> work) {
   std::optional<Survey> survey;
@@ -59,7 +61,8 @@ CostProfile shape_of_hint(Range block, const std::function<double(std::int64_t)>
   std::vector<Segment> segments;
   for (std::int64_t first = 0; first < block.size(); first += window) {
     costs.resize(std::min(window, block.size() - first));
-    for (std::int64_t element = block.begin + first; float& hint : costs) hint = static_cast<float>(cost(element++));
+    for (std::int64_t element = block.begin + first; float& hint : costs)
+      hint = static_cast<float>(cost(element++));
     summarize_costs(costs, first, segments);
   }
   return CostProfile(std::move(segments));

@@ -35,7 +35,8 @@ class RankGroup::State {
     PackedReport hint;
     channel.agree("making a Distribution", [&](Channel::Note& note) {
       if (!kokkos_is_running()) throw Error("Kokkos is not initialised");
-      if (size < 0 || size > std::int64_t{1} << 62) throw Error("the size must be from 0 to 2^62, but is " + std::to_string(size));
+      if (size < 0 || size > std::int64_t{1} << 62)
+        throw Error("the size must be from 0 to 2^62, but is " + std::to_string(size));
       note.details = " of " + std::to_string(size) + " elements" + (cost ? " with costs" : "");
       shares = cluster::equal_shares(size, channel.ranks());
       balance.throughputs.assign(shares.size(), 1.0 / channel.ranks());
@@ -72,7 +73,8 @@ class RankGroup::State {
     if (!verdict_.review.moved) return false;
     const double seconds = arrays.empty() ? 0 : transfer(channel, call, arrays, {shares, next}, kokkos_);
     // The time of a smaller move is mostly latency.
-    if (const double bytes = price_.bytes(shares, next); bytes > 1e6) price_.seconds_per_byte = seconds / bytes;
+    if (const double bytes = price_.bytes(shares, next); bytes > 1e6)
+      price_.seconds_per_byte = seconds / bytes;
     shares = std::move(next);
     ++balance.moves;
     return true;
@@ -97,8 +99,10 @@ class RankGroup::State {
       held.resize(shares.size());
     });
     const Range count{0, arrays[0].memory.extents[0]};
-    MPI_Allgather(&count, sizeof(Range), MPI_BYTE, held.data(), sizeof(Range), MPI_BYTE, channel.communicator());
-    for (std::size_t rank = 1; rank < held.size(); ++rank) held[rank] = {held[rank - 1].end, held[rank - 1].end + held[rank].size()};
+    MPI_Allgather(&count, sizeof(Range), MPI_BYTE, held.data(), sizeof(Range), MPI_BYTE,
+                  channel.communicator());
+    for (std::size_t rank = 1; rank < held.size(); ++rank)
+      held[rank] = {held[rank - 1].end, held[rank - 1].end + held[rank].size()};
     bring_to(root, "collect()", arrays, held);
   }
 
@@ -108,18 +112,19 @@ class RankGroup::State {
   mpi::Balance balance;
 
  private:
-/// What the planner tells the others after a review.
-struct Verdict {
-  cluster::Review review;
-  /// The next review waits until the ranks have idled for so long.
-  double patience_seconds = 0;
-};
+  /// What the planner tells the others after a review.
+  struct Verdict {
+    cluster::Review review;
+    /// The next review waits until the ranks have idled for so long.
+    double patience_seconds = 0;
+  };
 
   Range own() const { return shares[channel.rank()]; }
 
   /// Sends each rank's report to the planner, which then runs `step`.
   void plan(std::string_view call, const PackedReport& report, FunctionRef<void()> step) {
-    MPI_Gather(&report, sizeof(report), MPI_BYTE, reports_.data(), sizeof(report), MPI_BYTE, planner, channel.communicator());
+    MPI_Gather(&report, sizeof(report), MPI_BYTE, reports_.data(), sizeof(report), MPI_BYTE, planner,
+               channel.communicator());
     channel.agree(call, [&](Channel::Note&) {
       if (channel.rank() == planner) step();
     });
@@ -129,7 +134,8 @@ struct Verdict {
     std::vector<Segment> hint;
     for (std::size_t rank = 0; rank < shares.size(); ++rank) {
       const std::int64_t first = shares[rank].begin;
-      for (const Segment& segment : reports_[rank].segments) hint.push_back({{first + segment.begin, first + segment.end}, segment.cost});
+      for (const Segment& segment : reports_[rank].segments)
+        hint.push_back({{first + segment.begin, first + segment.end}, segment.cost});
     }
     if (!tuning_enabled({})) return;
     shares = balancer_.emplace(size, channel.ranks(), CostProfile(std::move(hint))).shares();
@@ -177,7 +183,8 @@ struct Verdict {
     // Reviews then cost a fraction of the idling that they might cure. Of two, one may have lost its core.
     constexpr double messages_seconds = 25e-6;
     const double seconds = now() - start;
-    verdict_.patience_seconds = 8 * (std::min(seconds, std::exchange(judging_seconds_, seconds)) + messages_seconds);
+    verdict_.patience_seconds =
+        8 * (std::min(seconds, std::exchange(judging_seconds_, seconds)) + messages_seconds);
   }
 
   std::vector<Rows> checked(ListsRows list, Channel::Note& note) const {
@@ -186,18 +193,21 @@ struct Verdict {
     for (const Rows& rows : arrays) {
       const std::int64_t needed = rows.resized ? own().size() : size;
       if (rows.resized ? rows.memory.extents[0] != needed : rows.memory.extents[0] < needed) {
-        throw Error(rows.name + " has " + std::to_string(rows.memory.extents[0]) + " rows, but " +
-                    (rows.resized ? "this rank's share has " : "without local() it needs one for each of the ") +
-                    std::to_string(needed) + " elements");
+        throw Error(
+            rows.name + " has " + std::to_string(rows.memory.extents[0]) + " rows, but " +
+            (rows.resized ? "this rank's share has " : "without local() it needs one for each of the ") +
+            std::to_string(needed) + " elements");
       }
-      note.details += (rows.resized ? ", with local rows of " : ", with rows of ") + std::to_string(row_bytes(rows.memory)) + " bytes";
+      note.details += (rows.resized ? ", with local rows of " : ", with rows of ") +
+                      std::to_string(row_bytes(rows.memory)) + " bytes";
     }
     return arrays;
   }
 
   void check_root(int root, Channel::Note& note) const {
     if (root < mpi::every_rank || root >= channel.ranks())
-      throw Error("the root is " + std::to_string(root) + ", but there are " + std::to_string(channel.ranks()) + " ranks");
+      throw Error("the root is " + std::to_string(root) + ", but there are " +
+                  std::to_string(channel.ranks()) + " ranks");
     if (root != mpi::every_rank) note.details = " on rank " + std::to_string(root);
   }
 
@@ -221,8 +231,8 @@ struct Verdict {
   double judging_seconds_ = 0;
 };
 
-RankGroup::RankGroup(MPI_Comm communicator, std::int64_t size, const std::function<double(std::int64_t)>& cost,
-                     const KokkosServices& kokkos)
+RankGroup::RankGroup(MPI_Comm communicator, std::int64_t size,
+                     const std::function<double(std::int64_t)>& cost, const KokkosServices& kokkos)
     : state_(std::make_unique<State>(communicator, size, cost, kokkos)) {}
 RankGroup::RankGroup(RankGroup&& other) noexcept = default;
 RankGroup& RankGroup::operator=(RankGroup&& other) noexcept = default;
@@ -239,15 +249,18 @@ mpi::Share RankGroup::share(int rank) const {
 }
 
 int RankGroup::owner(std::int64_t element) const {
-  if (element < 0 || element >= size()) throw Error("a Distribution has no element " + std::to_string(element));
-  return static_cast<int>(std::ranges::upper_bound(state_->shares, element, {}, &Range::end) - state_->shares.begin());
+  if (element < 0 || element >= size())
+    throw Error("a Distribution has no element " + std::to_string(element));
+  return static_cast<int>(std::ranges::upper_bound(state_->shares, element, {}, &Range::end) -
+                          state_->shares.begin());
 }
 
 void RankGroup::together(FunctionRef<void()> step) {
   state_->channel.agree("together()", [step](Channel::Note&) { step(); });
 }
 
-void RankGroup::run(std::string_view label, bool one_loop, std::size_t value_bytes, FunctionRef<void()> work) {
+void RankGroup::run(std::string_view label, bool one_loop, std::size_t value_bytes,
+                    FunctionRef<void()> work) {
   state_->run(label, one_loop, value_bytes, work);
 }
 

@@ -1,5 +1,6 @@
 #include "glinda/mpi/runtime/staging.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace glinda::detail {
@@ -31,12 +32,18 @@ std::int64_t offset_in_row(const Declaration& memory, std::int64_t cell) {
 
 std::size_t row_bytes(const Declaration& memory) {
   std::size_t bytes = memory.cell_bytes;
-  for (const std::int64_t extent : std::span(memory.extents).subspan(1)) bytes *= std::max<std::int64_t>(extent, 1);
+  for (const std::int64_t extent : std::span(memory.extents).subspan(1))
+    bytes *= std::max<std::int64_t>(extent, 1);
   return bytes;
 }
 
-Staging::Staging(const Declaration& memory, std::int64_t first_element, Range elements, const KokkosServices& kokkos)
-    : memory_(memory), first_element_(first_element), elements_(elements), kokkos_(kokkos), row_bytes_(row_bytes(memory)) {
+Staging::Staging(const Declaration& memory, std::int64_t first_element, Range elements,
+                 const KokkosServices& kokkos)
+    : memory_(memory),
+      first_element_(first_element),
+      elements_(elements),
+      kokkos_(kokkos),
+      row_bytes_(row_bytes(memory)) {
   if (elements.size() == 0) return;
   if (memory.host_accessible && is_row_major(memory)) {
     rows_ = memory.data + (elements.begin - first_element) * row_bytes_;
@@ -67,7 +74,8 @@ void Staging::copy_column(std::byte* column, std::byte* staged, std::int64_t cou
   const std::size_t step = memory_.strides[0] * cell_bytes;
   // What lies between a strided column's cells is fetched too, so that it goes back unchanged.
   std::vector<std::byte> fetched(memory_.host_accessible ? 0 : (count - 1) * step + cell_bytes);
-  if (!fetched.empty() && (!stores || step != cell_bytes)) kokkos_.from_device(fetched.data(), column, fetched.size());
+  if (!fetched.empty() && (!stores || step != cell_bytes))
+    kokkos_.from_device(fetched.data(), column, fetched.size());
   std::byte* cell = fetched.empty() ? column : fetched.data();
   for (; count > 0; --count, cell += step, staged += row_bytes_)
     std::memcpy(stores ? cell : staged, stores ? staged : cell, cell_bytes);

@@ -2,7 +2,8 @@
 
 #include <memory>
 
-#include "glinda/mpi/rank_group.hpp"
+#include "glinda/detail/declaration.hpp"
+#include "glinda/mpi/kokkos_services.hpp"
 #include "profiler/cost_profile.hpp"
 
 namespace glinda::detail {
@@ -14,7 +15,8 @@ std::size_t row_bytes(const Declaration& memory);
 class Staging {
  public:
   /// For the rows of `elements`, in an array whose first row is that of `first_element`.
-  Staging(const Declaration& memory, std::int64_t first_element, Range elements, const KokkosServices& kokkos);
+  Staging(const Declaration& memory, std::int64_t first_element, Range elements,
+          const KokkosServices& kokkos);
 
   std::byte* at(std::int64_t element) const { return rows_ + (element - elements_.begin) * row_bytes_; }
 

@@ -33,7 +33,8 @@ class Shipment {
         outgoing_(source.memory, is_local_ ? held_.begin : 0, held_, kokkos),
         incoming_(target_.memory, is_local_ ? wanted_.begin : 0, wanted_, kokkos) {
     if (goes_everywhere_ && (wanted_.size() > INT_MAX || row_bytes_ > INT_MAX))
-      throw Error(source.name + " is too large to gather on every rank: the limit is 2^31 - 1 rows, each under 2 GiB");
+      throw Error(source.name +
+                  " is too large to gather on every rank: the limit is 2^31 - 1 rows, each under 2 GiB");
     for (const Range& leaving : outside(held_, wanted_)) outgoing_.load(leaving);
     const Range kept = overlap(held_, wanted_);
     if (kept.size() == 0 || row_bytes_ == 0 || !(is_local_ || goes_everywhere_)) return;
@@ -63,7 +64,8 @@ class Shipment {
       starts.push_back(static_cast<int>(share.begin));
     }
     const BlockType row(row_bytes_);
-    MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, incoming_.at(0), counts.data(), starts.data(), row.get(), communicator);
+    MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, incoming_.at(0), counts.data(), starts.data(),
+                   row.get(), communicator);
   }
 
   void exchange_in_pairs(MPI_Comm communicator) const {
@@ -73,8 +75,8 @@ class Shipment {
       constexpr std::size_t most_bytes = 1U << 30U;
       const std::size_t bytes = rows.size() * row_bytes_;
       for (std::size_t done = 0; done < bytes; done += most_bytes) {
-        operation(staging.at(rows.begin) + done, static_cast<int>(std::min(most_bytes, bytes - done)), MPI_BYTE,
-                  peer, 0, communicator, &requests.emplace_back());
+        operation(staging.at(rows.begin) + done, static_cast<int>(std::min(most_bytes, bytes - done)),
+                  MPI_BYTE, peer, 0, communicator, &requests.emplace_back());
       }
     };
     for (int peer = 0; peer < std::ssize(route_.held); ++peer) {

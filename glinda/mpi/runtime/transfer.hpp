@@ -16,8 +16,8 @@ struct Route {
   const std::vector<Range>& wanted;
 };
 
-/// Sends the rows of all `arrays` along the route, and returns the slowest rank's time. If it throws, rows that
-/// a rank holds are as they were.
+/// Sends the rows of all `arrays` along the route, and returns the slowest rank's time. If it throws, rows
+/// that a rank holds are as they were.
 double transfer(Channel& channel, std::string_view call, std::span<const Rows> arrays, const Route& route,
                 const KokkosServices& kokkos);
 
