@@ -18,7 +18,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report.html)
 set(companion_dir lib/glinda)
 
 add_library(glinda_tune STATIC
-  catalog.cpp child.cpp describe.cpp discover.cpp machine_file.cpp report.cpp run.cpp simulate.cpp text.cpp upkeep.cpp
+  catalog.cpp child.cpp describe.cpp discover.cpp machine_file.cpp node_simulation.cpp report.cpp run.cpp simulate.cpp
+  simulate_cluster.cpp text.cpp upkeep.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/report_template.cpp")
 glinda_target(glinda_tune)
 # Each file would take seconds to compile the JSON library again.

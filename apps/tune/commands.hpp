@@ -3,6 +3,7 @@
 // glinda-tune's commands. Each throws std::exception with a one-line cause; those that return an int return
 // the exit status.
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -25,6 +26,15 @@ void list(const Common& common);
 void show(const Common& common, const std::string& label);
 void simulate(const Common& common, const std::filesystem::path& machine,
               const std::optional<std::string>& label);
+
+/// What a loop is to do on a cluster.
+struct Workload {
+  std::int64_t calls = 1;
+  std::optional<double> deadline_seconds;
+};
+
+void simulate_cluster(const Common& common, const std::filesystem::path& file, const Workload& workload,
+                      const std::optional<std::string>& label);
 void report(const Common& common, const std::filesystem::path& page, const std::filesystem::path& trace,
             const std::optional<std::string>& label);
 

@@ -10,6 +10,7 @@
 #include "apps/common/temporary_folder.hpp"
 #include "apps/tune/child.hpp"
 #include "apps/tune/commands.hpp"
+#include "apps/tune/kernel_totals.hpp"
 #include "apps/tune/text.hpp"
 #include "glinda/explain.hpp"
 
@@ -19,15 +20,7 @@ namespace {
 /// Below this, waking the threads hides how they share the work.
 constexpr double shortest_judged_seconds = 100e-6;
 
-struct Finding {
-  std::string name;
-  std::string kind;
-  bool on_host = false;
-  std::int64_t calls = 0;
-  double seconds = 0;
-  double busiest_seconds = 0;
-  double mean_seconds = 0;
-
+struct Finding : KernelTotals {
   bool is_judged() const { return busiest_seconds > shortest_judged_seconds * static_cast<double>(calls); }
   double idle_share() const { return is_judged() ? 1 - mean_seconds / busiest_seconds : 0; }
   bool is_wrappable() const { return kind != "scan" && !name.starts_with("Kokkos::"); }
@@ -61,20 +54,12 @@ std::string demangled(const std::string& name) {
 std::vector<Finding> read_findings(const std::filesystem::path& folder) {
   std::map<std::string, Finding> by_name;
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
-    for (const nlohmann::json& kernel : read_json(file)) {
-      Finding& finding = by_name
-                             .try_emplace(kernel["name"], Finding{demangled(kernel["name"]), kernel["kind"],
-                                                                  kernel["on_host"]})
-                             .first->second;
-      finding.calls += kernel["calls"].get<std::int64_t>();
-      finding.seconds += kernel["seconds"].get<double>();
-      finding.busiest_seconds += kernel["busiest_seconds"].get<double>();
-      finding.mean_seconds += kernel["mean_seconds"].get<double>();
-    }
+    for (const KernelTotals& kernel : read_json(file).get<std::vector<KernelTotals>>())
+      by_name[kernel.name].add(kernel);
   }
   std::vector<Finding> findings;
   findings.reserve(by_name.size());
-  for (const auto& [name, finding] : by_name) findings.push_back(finding);
+  for (const auto& [name, finding] : by_name) findings.emplace_back(finding).name = demangled(name);
   std::ranges::sort(findings, std::greater{}, &Finding::seconds);
   return findings;
 }

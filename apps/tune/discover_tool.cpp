@@ -12,31 +12,23 @@
 #include <fstream>
 #include <map>
 #include <mutex>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
+#include "apps/tune/kernel_totals.hpp"
+
 namespace {
 
-struct Kernel {
-  std::string kind;
-  bool on_host = false;
-  std::int64_t calls = 0;
-  double seconds = 0;
-  /// Summed over the calls: the processor time of the busiest thread, and of the average one.
-  double busiest_seconds = 0;
-  double mean_seconds = 0;
-};
+using glinda::tune::KernelTotals;
 
 struct Running {
-  std::string name;
-  Kernel kernel;
+  KernelTotals kernel;
   std::vector<double> thread_starts;
   double start = 0;
 };
 
 std::mutex kernels_mutex;
-std::map<std::string, Kernel> kernels;
+std::map<std::string, KernelTotals> kernels;
 thread_local std::vector<Running> running;
 
 double seconds_on(clockid_t clock) {
@@ -61,8 +53,8 @@ void begin(const char* kind, const char* name, std::uint32_t device) {
   enum Backend : std::uint32_t { serial = 0, openmp = 1, hpx = 5, threads = 6 };
   const std::uint32_t backend = device >> 24U;
   Running& call = running.emplace_back();
-  call.name = name;
-  call.kernel = {kind, backend == serial || backend == openmp || backend == hpx || backend == threads};
+  call.kernel = {name, kind, backend == serial || backend == openmp || backend == hpx || backend == threads,
+                 1};
   if (backend == openmp && omp_get_level() == 0) {
     for (const clockid_t clock : thread_clocks()) call.thread_starts.push_back(seconds_on(clock));
   }
@@ -71,21 +63,15 @@ void begin(const char* kind, const char* name, std::uint32_t device) {
 
 void end() {
   if (running.empty()) return;
-  const Running& call = running.back();
-  const double seconds = seconds_on(CLOCK_MONOTONIC) - call.start;
-  double busiest = 0;
-  double mean = 0;
-  for (std::size_t thread = 0; thread < call.thread_starts.size(); ++thread) {
-    const double busy = seconds_on(thread_clocks().at(thread)) - call.thread_starts[thread];
-    busiest = std::max(busiest, busy);
-    mean += busy / static_cast<double>(call.thread_starts.size());
+  auto& [kernel, thread_starts, start] = running.back();
+  kernel.seconds = seconds_on(CLOCK_MONOTONIC) - start;
+  for (std::size_t thread = 0; thread < thread_starts.size(); ++thread) {
+    const double busy = seconds_on(thread_clocks().at(thread)) - thread_starts[thread];
+    kernel.busiest_seconds = std::max(kernel.busiest_seconds, busy);
+    kernel.mean_seconds += busy / static_cast<double>(thread_starts.size());
   }
   const std::lock_guard lock(kernels_mutex);
-  Kernel& kernel = kernels.try_emplace(call.name, call.kernel).first->second;
-  ++kernel.calls;
-  kernel.seconds += seconds;
-  kernel.busiest_seconds += busiest;
-  kernel.mean_seconds += mean;
+  kernels[kernel.name].add(kernel);
   running.pop_back();
 }
 
@@ -110,15 +96,7 @@ void kokkosp_finalize_library() {
   const char* folder = std::getenv("GLINDA_DISCOVER_DIR");  // NOLINT(concurrency-mt-unsafe)
   if (folder == nullptr) return;
   nlohmann::json all = nlohmann::json::array();
-  for (const auto& [name, kernel] : kernels) {
-    all.push_back({{"name", name},
-                   {"kind", kernel.kind},
-                   {"on_host", kernel.on_host},
-                   {"calls", kernel.calls},
-                   {"seconds", kernel.seconds},
-                   {"busiest_seconds", kernel.busiest_seconds},
-                   {"mean_seconds", kernel.mean_seconds}});
-  }
+  for (const auto& [name, kernel] : kernels) all.push_back(kernel);
   std::ofstream(std::string(folder) + "/" + std::to_string(getpid()) + ".json")
       << all.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }

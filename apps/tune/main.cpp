@@ -16,6 +16,7 @@ struct Arguments {
   double budget_seconds = 60;
   bool replace = false;
   tune::Pruning pruning;
+  tune::Workload workload;
 };
 
 void exit_with(int status) {
@@ -66,6 +67,33 @@ void add_running_commands(CLI::App& app, Arguments& a) {
   });
 }
 
+void add_simulate(CLI::App& app, Arguments& a) {
+  CLI::App& simulate = add_command(
+      app, a, "simulate", "Predict each loop's time on another machine, or its time and cost on a cluster",
+      "--cluster cloud.json --calls 1000 --deadline 10m");
+  CLI::Option* machine =
+      simulate.add_option("--machine", a.file, "A description such as 'devices --json' prints")
+          ->type_name("FILE");
+  CLI::Option* cluster =
+      simulate.add_option("--cluster", a.file, "Kinds of node, with their counts and prices")
+          ->type_name("FILE")
+          ->excludes(machine);
+  simulate.add_option("--calls", a.workload.calls, "How often the loop is called (default: 1)")
+      ->type_name("N")
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1'000'000'000'000'000}).description(""))
+      ->needs(cluster);
+  accept_durations(simulate
+                       .add_option("--deadline", a.workload.deadline_seconds,
+                                   "Find the cheapest nodes that end all calls in this time")
+                       ->needs(cluster));
+  simulate.add_option("label", a.label, "Only this loop");
+  simulate.callback([&a, machine, cluster] {
+    if (machine->empty() && cluster->empty()) throw CLI::RequiredError("--machine or --cluster");
+    cluster->empty() ? tune::simulate(a.common, a.file, a.label)
+                     : tune::simulate_cluster(a.common, a.file, a.workload, a.label);
+  });
+}
+
 void add_queries(CLI::App& app, Arguments& a) {
   add_command(app, a, "list", "List the stored plans", "--json").callback([&a] { tune::list(a.common); });
 
@@ -73,13 +101,7 @@ void add_queries(CLI::App& app, Arguments& a) {
   show.add_option("label", a.label, "The loop's label")->required();
   show.callback([&a] { tune::show(a.common, a.label.value_or("")); });
 
-  CLI::App& simulate = add_command(app, a, "simulate", "Predict each loop's plan and time on another machine",
-                                   "--machine gpu-node.json");
-  simulate.add_option("--machine", a.file, "A description such as 'devices --json' prints")
-      ->type_name("FILE")
-      ->required();
-  simulate.add_option("label", a.label, "Only this loop");
-  simulate.callback([&a] { tune::simulate(a.common, a.file, a.label); });
+  add_simulate(app, a);
 
   CLI::App& report = add_command(app, a, "report", "Write profiles, splits and timelines as one offline page",
                                  "-o report.html --trace trace.json");

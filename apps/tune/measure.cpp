@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <glinda/glinda.hpp>
 #include <iostream>
+#include <sstream>
 
 #include "apps/common/kokkos_session.hpp"
 
@@ -48,7 +49,32 @@ glinda::Explanation run(glinda::Settings settings, const std::string& variant, c
   return best;
 }
 
-std::string describe_accelerator(const glinda::Settings& settings, const glinda::Explanation& launch) {
+bool is_usable(const std::string& device) try {
+  run({.devices = device}, "device", {}, 1);
+  return true;
+} catch (const glinda::Error&) {
+  return false;
+}
+
+/// The accelerators among `devices`, each as a setting of its own.
+std::vector<std::string> each_accelerator(std::string devices) {
+  // A first call refuses a wrong setting, and names the GPU that is used by default.
+  const std::string used = run({.devices = devices}, "device", {}, 1).last_accelerator;
+  if (devices.empty() || used.empty()) return std::vector<std::string>(used.empty() ? 0 : 1, used);
+  std::vector<std::string> names;
+  std::ranges::replace(devices, ',', ' ');
+  std::istringstream words(devices);
+  for (std::string name; words >> name;) {
+    if (name != "host" && name != "cuda:all") names.push_back(name);
+    for (int gpu = 0; name == "cuda:all" && is_usable(fmt::format("cuda:{}", gpu)); ++gpu)
+      names.push_back(fmt::format("cuda:{}", gpu));
+  }
+  return names;
+}
+
+std::string describe_accelerator(const std::string& name) {
+  const glinda::Settings settings{.devices = "host," + name};
+  const glinda::Explanation launch = run(settings, "device", {}, 50);
   const auto on_device = [&](const Job& job) {
     return std::max(run(settings, "device", job).last_seconds - launch.last_seconds, 1e-7);
   };
@@ -76,13 +102,15 @@ std::string describe_accelerator(const glinda::Settings& settings, const glinda:
 int main(int argc, char** argv) try {
   if (argc != 2) throw std::runtime_error("this program is run by 'glinda-tune devices'");
   const glinda::apps::KokkosSession kokkos;
-  const glinda::Settings settings{.devices = glinda::Settings::from_environment().devices};
   const int threads = Host().concurrency();
-  const glinda::Explanation launch = run(settings, "device", {}, 50);
-  fmt::output_file(argv[1]).print(
-      R"({{"threads": {}, "launch_seconds": {}, "accelerator": {}}})", threads,
-      run({.devices = "host"}, "blocks", {threads}, 200).last_seconds,
-      launch.last_accelerator.empty() ? "null" : describe_accelerator(settings, launch));
+  std::vector<std::string> accelerators = each_accelerator(glinda::Settings::from_environment().devices);
+  for (std::string& accelerator : accelerators) accelerator = describe_accelerator(accelerator);
+  const std::string list = fmt::format("{}", fmt::join(accelerators, ", "));
+  fmt::output_file(argv[1]).print(R"({{"threads": {}, "launch_seconds": {}, "accelerator": {}}})", threads,
+                                  run({.devices = "host"}, "blocks", {threads}, 200).last_seconds,
+                                  accelerators.size() > 1 ? "[" + list + "]"
+                                  : list.empty()          ? "null"
+                                                          : list);
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -7,48 +7,33 @@
 #include "apps/common/temporary_folder.hpp"
 #include "apps/tune/catalog.hpp"
 #include "apps/tune/child.hpp"
-#include "apps/tune/machine_file.hpp"
+#include "apps/tune/node_simulation.hpp"
 #include "apps/tune/text.hpp"
 #include "glinda/explain.hpp"
-#include "partitioner/simulator.hpp"
-#include "partitioner/split.hpp"
 
 namespace glinda::tune {
 namespace {
 
 nlohmann::json simulate_loop(const db::Record& record, const MachineDescription& description) {
-  const CostProfile profile = record.profile.scaled(1 / description.core_speed);
-  Machine machine = description.machine;
-  std::vector<Mode> modes{Mode::one_thread, Mode::blocks, Mode::balanced};
-  if (description.has_accelerator && record.anywhere) {
-    machine.accelerators.front().traffic = record.traffic;
-    modes.insert(modes.end(), {Mode::device, Mode::split});
-  }
+  const NodeSimulation node(record, record.profile, description);
   nlohmann::json times;
-  for (const Mode mode : modes) times[std::string(name(mode))] = simulate(mode, profile, machine);
-  const Mode best =
-      std::ranges::min(modes, {}, [&](Mode mode) { return times[std::string(name(mode))].get<double>(); });
-  double device_work = best == Mode::device ? profile.load().work : 0;
-  if (best == Mode::split) {
-    const Split split = best_split(profile, machine);
-    for (const Segment& segment : split.devices.front()) device_work += segment.work();
-  }
+  for (const auto& [mode, seconds] : node.seconds()) times[std::string(name(mode))] = seconds;
   return {{"label", loop_name(record)},
           {"elements", record.elements},
-          {"plan", name(best)},
-          {"seconds", times[std::string(name(best))]},
-          {"accelerator_share", device_work / profile.load().work},
+          {"plan", name(node.best())},
+          {"seconds", node.seconds().at(node.best())},
+          {"accelerator_share", node.accelerator_share()},
           {"modes", times},
           {"simulated", true}};
 }
 
-MachineDescription read_machine(const std::filesystem::path& file) {
-  const nlohmann::json json = read_json(file);
-  try {
-    return machine_from_json(json);
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(file.string() + ": " + error.what());
-  }
+void print_accelerator(const std::string& name, const DeviceProfile& rates) {
+  fmt::print("{}, on a loop of dependent multiply-adds:\n", name);
+  print_table({{"  throughput", fmt::format("{:.3g} host cores", rates.throughput)},
+               {"  one element", fmt::format("{:.3g} times as long as on a host core", rates.latency)},
+               {"  launch", format_seconds(rates.launch_seconds)},
+               {"  copies", fmt::format("{:.3g} GB/s", 1e-9 / rates.seconds_per_byte)},
+               {"  host beside it", fmt::format("{:.2f} times as slow", rates.host_slowdown)}});
 }
 
 }  // namespace
@@ -71,8 +56,9 @@ void simulate(const Common& common, const std::filesystem::path& machine,
                     format_ratio(loop["modes"]["blocks"], loop["seconds"])});
   }
   if (common.json) return print_json(all);
-  fmt::print("Simulated, not measured: {} threads{}\n", description.machine.threads,
-             description.has_accelerator ? " and " + printable(description.accelerator_name) : "");
+  fmt::print("Simulated, not measured: {} threads{}{}\n", description.machine.threads,
+             description.accelerator_names.empty() ? "" : " and ",
+             printable(fmt::format("{}", fmt::join(description.accelerator_names, " + "))));
   print_table(rows);
 }
 
@@ -83,25 +69,17 @@ int devices(const Common& common) {
   const int status = Child({companion("glinda-measure"), folder / "machine.json"}, {{}, {}, true}).wait();
   if (Child::interruption() != 0) return 128 + Child::interruption();
   if (status != 0) throw std::runtime_error("could not measure this machine");
-  const nlohmann::json json = read_json(folder / "machine.json");
   if (common.json) {
-    print_json(json);
+    print_json(read_json(folder / "machine.json"));
     return 0;
   }
-  const MachineDescription description = machine_from_json(json);
+  const MachineDescription description = read_machine(folder / "machine.json");
   const Machine& machine = description.machine;
   fmt::print("host: {} threads, started in {}\n", machine.threads, format_seconds(machine.launch_seconds));
-  if (!description.has_accelerator) {
+  if (machine.accelerators.empty())
     fmt::print("There is no accelerator. GLINDA_DEVICES=host,emulated adds an emulated one.\n");
-    return 0;
-  }
-  const DeviceProfile& rates = machine.accelerators.front().rates;
-  fmt::print("{}, on a loop of dependent multiply-adds:\n", description.accelerator_name);
-  print_table({{"  throughput", fmt::format("{:.3g} host cores", rates.throughput)},
-               {"  one element", fmt::format("{:.3g} times as long as on a host core", rates.latency)},
-               {"  launch", format_seconds(rates.launch_seconds)},
-               {"  copies", fmt::format("{:.3g} GB/s", 1e-9 / rates.seconds_per_byte)},
-               {"  host beside it", fmt::format("{:.2f} times as slow", rates.host_slowdown)}});
+  for (std::size_t i = 0; i < machine.accelerators.size(); ++i)
+    print_accelerator(description.accelerator_names[i], machine.accelerators[i].rates);
   return 0;
 }
 

@@ -43,10 +43,10 @@ void append_scaled(const CostProfile& costs, Range range, double factor, std::ve
 /// Share by share, so that a slow rank's small one keeps as much detail as any.
 void append_compressed(std::vector<Segment> share, std::vector<Segment>& out) {
   const std::int64_t first = share.front().begin;
-  for (Segment& segment : share) segment = {{segment.begin - first, segment.end - first}, segment.cost};
-  const CostProfile compressed = CostProfile(std::move(share)).compressed(2 * max_report_segments);
-  for (const Segment& segment : compressed.segments())
-    out.push_back({{segment.begin + first, segment.end + first}, segment.cost});
+  shift(share, -first);
+  share = CostProfile(std::move(share)).compressed(2 * max_report_segments).segments();
+  shift(share, first);
+  out.insert(out.end(), share.begin(), share.end());
 }
 
 }  // namespace

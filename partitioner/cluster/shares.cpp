@@ -118,4 +118,16 @@ double least_seconds(const CostProfile& costs, std::span<const double> speeds) {
   return std::max(all.work / sum_of(speeds), all.longest / std::ranges::max(speeds));
 }
 
+CostProfile part_of(const CostProfile& costs, Range share) {
+  std::vector<Segment> segments;
+  costs.slice(share, segments);
+  shift(segments, -share.begin);
+  return CostProfile(std::move(segments));
+}
+
+void shift(std::span<Segment> segments, std::int64_t elements) {
+  for (Segment& segment : segments)
+    segment = {{segment.begin + elements, segment.end + elements}, segment.cost};
+}
+
 }  // namespace glinda::cluster

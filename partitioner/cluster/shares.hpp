@@ -22,6 +22,11 @@ double slowest_seconds(const Shares& shares, const CostProfile& costs, std::span
 /// No division of the elements, into ranges or not, ends sooner.
 double least_seconds(const CostProfile& costs, std::span<const double> speeds);
 
+/// A share's segments, which are counted from its first element.
+CostProfile part_of(const CostProfile& costs, Range share);
+/// Moves segments by so many elements.
+void shift(std::span<Segment> segments, std::int64_t elements);
+
 /// Of size 0 if they do not meet.
 inline Range overlap(Range first, Range second) {
   const std::int64_t begin = std::max(first.begin, second.begin);

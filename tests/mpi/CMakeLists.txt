@@ -1,4 +1,4 @@
-set(sources balancer_test.cpp)
+set(sources balancer_test.cpp node_choice_test.cpp)
 if(NOT TARGET glinda::mpi)
   glinda_test(cluster SOURCES ${sources} LIBRARIES glinda_core GTest::gtest_main)
   return()

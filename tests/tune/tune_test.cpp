@@ -129,13 +129,55 @@ TEST_F(Tune, SimulatesAnotherMachine) {
   expect_refused("simulate --machine zero.json", "\"threads\": a number from 1");
 }
 
+TEST_F(Tune, SimulatesSeveralAccelerators) {
+  store("a");
+  folder.write("gpus.json",
+               R"({"threads": 16, "accelerator": [{"throughput": 40, "count": 2}, {"throughput": 20}]})");
+  EXPECT_NEAR(query("simulate --machine gpus.json --json")[0]["seconds"], 1.048 / 116, 5e-4);
+}
+
+TEST_F(Tune, FindsTheCheapestNodesThatMeetADeadline) {
+  store("a");
+  folder.write("c.json", R"({"latency_seconds": 0, "nodes": [
+      {"name": "old", "count": 3, "price_per_hour": 1, "threads": 4, "launch_seconds": 0},
+      {"name": "new\u001b", "count": 2, "price_per_hour": 4, "threads": 4, "launch_seconds": 0, "core_speed": 2}]})");
+  // An hour of 3,600 calls needs 1.048 old cores, so 4 minutes need 15.72: three old nodes and a new one.
+  const json loop = query("simulate --cluster c.json --calls 3600 --deadline 4m --json")[0];
+  EXPECT_EQ(loop["choices"].size(), 11U);
+  EXPECT_EQ(loop["cheapest"]["nodes"], json({{"old", 3}, {"new\033", 1}}));
+  EXPECT_NEAR(loop["cheapest"]["seconds"], 3600 * 1.048 / 20, 2);
+  EXPECT_NEAR(loop["cheapest"]["cost"], 7 * 1.048 / 20, 0.004);
+  EXPECT_THAT(tune("simulate --cluster c.json --calls 3600 --deadline 4m").out,
+              AllOf(HasSubstr("Simulated"), HasSubstr("Cheapest within 240 s: 3 x old + 1 x new?")));
+  EXPECT_THAT(tune("simulate --cluster c.json --deadline 1ms").out,
+              HasSubstr("No choice ends within 0.001 s. Fastest: 3 x old + 2 x"));
+}
+
+TEST_F(Tune, RefusesAWrongCluster) {
+  for (const auto& [nodes, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"", "a list of 1 to 8 kinds"},
+           {R"({"count": 2, "threads": 4})", "node kind 1 needs \"price_per_hour\""},
+           {R"({"count": 2.5, "price_per_hour": 1, "threads": 4})", "a whole number for \"count\""},
+           {R"({"count": 0, "price_per_hour": 1, "threads": 4})", "1 to 16384 nodes in all"},
+           {R"({"count": 1, "price_per_hour": 1, "threads": 4, "gpu": 1})", "unknown field \"gpu\""},
+           {R"({"name": "a", "count": 1, "price_per_hour": 1, "threads": 4}, {"name": "a"})",
+            "are named \"a\""},
+       }) {
+    folder.write("c.json", R"({"nodes": [)" + nodes + "]}");
+    expect_refused("simulate --cluster c.json", cause);
+  }
+  expect_refused("simulate --machine c.json", "give it with --cluster");
+  expect_refused("simulate --machine c.json --deadline 1h", "--cluster", 2);
+  expect_refused("simulate", "--machine or --cluster", 2);
+}
+
 TEST_F(Tune, MeasuresAMachineThatItCanSimulate) {
   store("a");
   const Finished run = run_in(folder,
-                              "GLINDA_DEVICES=host,emulated glinda-tune devices --json >m.json && "
+                              "GLINDA_DEVICES=host,emulated,emulated glinda-tune devices --json >m.json && "
                               "glinda-tune simulate --machine m.json");
   EXPECT_EQ(run.status, 0) << run.err;
-  EXPECT_THAT(run.out, HasSubstr("and emulated"));
+  EXPECT_THAT(run.out, HasSubstr("and emulated + emulated"));
 }
 
 TEST_F(Tune, TheReportDrawsOfflineAndKeepsLabelsText) {

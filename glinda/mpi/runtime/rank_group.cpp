@@ -133,9 +133,8 @@ class RankGroup::State {
   void start_balancer() {
     std::vector<Segment> hint;
     for (std::size_t rank = 0; rank < shares.size(); ++rank) {
-      const std::int64_t first = shares[rank].begin;
-      for (const Segment& segment : reports_[rank].segments)
-        hint.push_back({{first + segment.begin, first + segment.end}, segment.cost});
+      cluster::shift(reports_[rank].segments, shares[rank].begin);
+      std::ranges::copy(reports_[rank].segments, std::back_inserter(hint));
     }
     if (!tuning_enabled({})) return;
     shares = balancer_.emplace(size, channel.ranks(), CostProfile(std::move(hint))).shares();
