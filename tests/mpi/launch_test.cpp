@@ -12,9 +12,11 @@ using testing::HasSubstr;
 
 class Launch : public testing::Test {
  protected:
-  /// A hang ends as a failure.
+  /// A hang ends as a failure. Waiting ranks give up their cores, and those of a failed job get no grace.
   Finished on(int ranks, const std::string& command) const {
-    return run_in(folder, mpirun(ranks) + "--timeout 120 " + command);
+    return run_in(folder, mpirun(ranks) +
+                              "--timeout 200 --mca mpi_yield_when_idle 1 --mca odls_base_sigkill_timeout 0 " +
+                              command);
   }
 
   TemporaryFolder folder;
