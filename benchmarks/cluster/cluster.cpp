@@ -164,6 +164,7 @@ void report(const std::deque<Contest>& contests) {
              "efficiency", "that of a fifth call");
   for (const Contest& contest : contests) {
     for (const int slow : {0, 1}) {
+      if (std::isnan(contest.slowdown(slow))) continue;
       fmt::print("{:<26}{:>10.2f}{:>17.2f}{:>12.3f}{:>22.3f}\n", contest.row(slow), contest.slowdown(slow),
                  contest.versus_equal_blocks(slow), contest.efficiency(slow, "glinda"),
                  contest.efficiency(slow, "fifth-call"));

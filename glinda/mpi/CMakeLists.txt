@@ -9,7 +9,6 @@ endif()
 add_library(glinda_mpi_runtime OBJECT
   runtime/channel.cpp
   runtime/declared_rows.cpp
-  runtime/meter.cpp
   runtime/node_roles.cpp
   runtime/rank_group.cpp
   runtime/staging.cpp

@@ -1,1 +1,1 @@
-target_sources(glinda_core PRIVATE balancer.cpp calibration.cpp node_choice.cpp shares.cpp)
+target_sources(glinda_core PRIVATE balancer.cpp calibration.cpp node_choice.cpp report.cpp shares.cpp)

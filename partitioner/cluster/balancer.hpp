@@ -4,20 +4,10 @@
 #include <vector>
 
 #include "partitioner/cluster/calibration.hpp"
+#include "partitioner/cluster/report.hpp"
 #include "partitioner/cluster/shares.hpp"
 
 namespace glinda::cluster {
-
-/// All that a rank tells of its share, however many elements that has.
-inline constexpr std::size_t max_report_segments = 48;
-
-/// What one rank has measured since the last review.
-struct Report {
-  /// For a mean call.
-  double seconds = 0;
-  /// What the share's elements, counted from 0, took on one of the rank's cores. Empty if that is unknown.
-  CostProfile shape;
-};
 
 /// The time to move the ranks' data from some shares to others.
 struct MovePrice {

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <random>
 
+#include "profiler/cost_profile.hpp"
+
 namespace glinda::detail {
 namespace {
 

@@ -7,16 +7,22 @@
 #include <utility>
 
 #include "glinda/detail/loop.hpp"
-#include "glinda/mpi/runtime/meter.hpp"
 #include "glinda/mpi/runtime/node_roles.hpp"
 #include "glinda/mpi/runtime/staging.hpp"
 #include "glinda/mpi/runtime/transfer.hpp"
 #include "glinda/runtime/clock.hpp"
 #include "glinda/runtime/kokkos_glue.hpp"
+#include "glinda/runtime/survey.hpp"
+#include "partitioner/cluster/balancer.hpp"
 
 namespace glinda::detail {
 namespace {
 
+using cluster::PackedReport;
+
+/// A review's first calls are surveyed: enough for each loop of a time step. A survey holds up a loop's own
+/// tuning.
+constexpr int most_surveys = 16;
 /// One rank plans for all, because unlike nodes might not round alike.
 constexpr int planner = 0;
 
@@ -31,7 +37,7 @@ class RankGroup::State {
  public:
   State(MPI_Comm communicator, std::int64_t elements, const std::function<double(std::int64_t)>& cost,
         const KokkosServices& kokkos)
-      : channel(communicator), size(elements), kokkos_(kokkos), meter_(channel.ranks() > 1) {
+      : channel(communicator), size(elements), kokkos_(kokkos) {
     PackedReport hint;
     channel.agree("making a Distribution", [&](Channel::Note& note) {
       if (!kokkos_is_running()) throw Error("Kokkos is not initialised");
@@ -41,7 +47,7 @@ class RankGroup::State {
       shares = cluster::equal_shares(size, channel.ranks());
       balance.throughputs.assign(shares.size(), 1.0 / channel.ranks());
       reports_.resize(channel.rank() == planner ? shares.size() : 0);
-      if (cost && channel.ranks() > 1) hint = {0, shape_of_hint(own(), cost)};
+      if (cost && channel.ranks() > 1) hint = {0, cluster::shape_of_hint(own(), cost)};
     });
     assign_node_roles(channel, kokkos);
     plan("making a Distribution", hint, [&] { start_balancer(); });
@@ -52,7 +58,13 @@ class RankGroup::State {
     const Channel::Times times = channel.agree("loop '" + std::string(label) + "'", [&](Channel::Note& note) {
       if (value_bytes > INT_MAX) throw Error("a reduction's value must be smaller than 2 GiB");
       if (value_bytes > 0) note.details = " with a result of " + std::to_string(value_bytes) + " bytes";
-      note.seconds = meter_.measure(one_loop ? own().size() : 0, work);
+      std::optional<Survey> survey;
+      if (one_loop && channel.ranks() > 1 && verdict_.review.wants_shapes && calls_ < most_surveys)
+        survey.emplace();
+      const double start = now();
+      work();
+      note.seconds = now() - start;
+      tally_.add(note.seconds, survey ? survey->profile : CostProfile(), own().size());
     });
     ++calls_;
     idle_seconds_ += times.most - times.least;
@@ -65,7 +77,7 @@ class RankGroup::State {
     std::vector<Rows> arrays;
     channel.agree(call, [&](Channel::Note& note) {
       arrays = checked(list, note);
-      if (reviews) report = meter_.report();
+      if (reviews) report = tally_.report();
     });
     if (!reviews) return false;
 
@@ -158,7 +170,7 @@ class RankGroup::State {
     balance.seconds = verdict_.review.seconds;
     balance.best_seconds = verdict_.review.best_seconds;
     balance.move_seconds = verdict_.review.move_seconds;
-    meter_ = Meter(verdict_.review.wants_shapes);
+    tally_ = {};
     calls_ = 0;
     idle_seconds_ = 0;
     return next;
@@ -218,7 +230,7 @@ class RankGroup::State {
   }
 
   KokkosServices kokkos_;
-  Meter meter_;
+  cluster::Tally tally_;
   // These are the same on all ranks, which therefore agree on when to review.
   std::int64_t calls_ = 0;
   double idle_seconds_ = 0;

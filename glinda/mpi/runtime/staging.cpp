@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "profiler/cost_profile.hpp"
+
 namespace glinda::detail {
 namespace {
 
@@ -41,7 +43,7 @@ Staging::Staging(const Declaration& memory, std::int64_t first_element, Range el
                  const KokkosServices& kokkos)
     : memory_(memory),
       first_element_(first_element),
-      elements_(elements),
+      first_staged_(elements.begin),
       kokkos_(kokkos),
       row_bytes_(row_bytes(memory)) {
   if (elements.size() == 0) return;
@@ -53,6 +55,9 @@ Staging::Staging(const Declaration& memory, std::int64_t first_element, Range el
     rows_ = copy_.get();
   }
 }
+
+void Staging::load(Range elements) const { copy(elements, false); }
+void Staging::store(Range elements) const { copy(elements, true); }
 
 void Staging::copy(Range elements, bool stores) const {
   if (!copy_ || elements.size() <= 0 || row_bytes_ == 0) return;

@@ -4,7 +4,10 @@
 
 #include "glinda/detail/declaration.hpp"
 #include "glinda/mpi/kokkos_services.hpp"
-#include "profiler/cost_profile.hpp"
+
+namespace glinda {
+struct Range;
+}
 
 namespace glinda::detail {
 
@@ -18,12 +21,12 @@ class Staging {
   Staging(const Declaration& memory, std::int64_t first_element, Range elements,
           const KokkosServices& kokkos);
 
-  std::byte* at(std::int64_t element) const { return rows_ + (element - elements_.begin) * row_bytes_; }
+  std::byte* at(std::int64_t element) const { return rows_ + (element - first_staged_) * row_bytes_; }
 
   /// From the array.
-  void load(Range elements) const { copy(elements, false); }
+  void load(Range elements) const;
   /// To the array.
-  void store(Range elements) const { copy(elements, true); }
+  void store(Range elements) const;
 
  private:
   void copy(Range elements, bool stores) const;
@@ -32,7 +35,7 @@ class Staging {
 
   Declaration memory_;
   std::int64_t first_element_;
-  Range elements_;
+  std::int64_t first_staged_;
   KokkosServices kokkos_;
   std::size_t row_bytes_;
   std::unique_ptr<std::byte[]> copy_;

@@ -5,6 +5,7 @@
 
 #include "glinda/mpi/runtime/staging.hpp"
 #include "glinda/runtime/clock.hpp"
+#include "partitioner/cluster/shares.hpp"
 
 namespace glinda::detail {
 namespace {

@@ -5,14 +5,17 @@
 
 #include "glinda/mpi/rank_group.hpp"
 #include "glinda/mpi/runtime/channel.hpp"
-#include "partitioner/cluster/shares.hpp"
+
+namespace glinda {
+struct Range;
+}
 
 namespace glinda::detail {
 
-/// Where rows are, and where they are to go.
+/// For each rank: the rows that it has, and those that it is to have.
 struct Route {
-  const cluster::Shares& held;
-  /// For each rank. They do not overlap, unless every rank wants all.
+  const std::vector<Range>& held;
+  /// These do not overlap, unless every rank wants all.
   const std::vector<Range>& wanted;
 };
 

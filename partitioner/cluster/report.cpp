@@ -1,15 +1,13 @@
-#include "glinda/mpi/runtime/meter.hpp"
+#include "partitioner/cluster/report.hpp"
 
-#include <optional>
+#include <algorithm>
 
-#include "glinda/runtime/clock.hpp"
-#include "glinda/runtime/survey.hpp"
 #include "partitioner/cost_order.hpp"
 
-namespace glinda::detail {
+namespace glinda::cluster {
 namespace {
 
-CostProfile sum_of(const CostProfile& first, const CostProfile& second) {
+CostProfile added(const CostProfile& first, const CostProfile& second) {
   if (first.empty()) return second;
   std::vector<Segment> sum;
   for (const Segment& segment : first.segments()) {
@@ -26,33 +24,20 @@ PackedReport::PackedReport(double call_seconds, const CostProfile& shape) : seco
   std::ranges::copy(shape.compressed(segments.size()).segments(), segments.begin());
 }
 
-cluster::Report PackedReport::unpacked() const {
-  return {seconds, CostProfile({segments.begin(), segments.end()})};
-}
+Report PackedReport::unpacked() const { return {seconds, CostProfile({segments.begin(), segments.end()})}; }
 
-double Meter::measure(std::int64_t elements, FunctionRef<void()> work) {
-  std::optional<Survey> survey;
-  if (elements > 0 && surveys_left_ > 0) {
-    --surveys_left_;
-    survey.emplace();
-  }
-  const double start = now();
-  work();
-  const double seconds = now() - start;
+void Tally::add(double seconds, const CostProfile& shape, std::int64_t elements) {
   ++calls_;
   seconds_ += seconds;
-  if (survey && !survey->profile.empty()) {
-    // The positions of a reproducible reduction are groups of elements.
-    const CostProfile shape = survey->profile.resized(elements);
-    shape_ = sum_of(shape_, shape.scaled(survey->profile.load().work / shape.load().work));
-    surveyed_seconds_ += seconds;
-  }
-  return seconds;
+  if (shape.empty() || elements == 0) return;
+  const CostProfile resized = shape.resized(elements);
+  shape_ = added(shape_, resized.scaled(shape.load().work / resized.load().work));
+  shaped_seconds_ += seconds;
 }
 
-PackedReport Meter::report() const {
+PackedReport Tally::report() const {
   const double seconds = calls_ > 0 ? seconds_ / static_cast<double>(calls_) : 0;
-  return {seconds, shape_.empty() ? shape_ : shape_.scaled(seconds / surveyed_seconds_)};
+  return {seconds, shape_.empty() ? shape_ : shape_.scaled(seconds / shaped_seconds_)};
 }
 
 CostProfile shape_of_hint(Range block, const std::function<double(std::int64_t)>& cost) {
@@ -68,4 +53,4 @@ CostProfile shape_of_hint(Range block, const std::function<double(std::int64_t)>
   return CostProfile(std::move(segments));
 }
 
-}  // namespace glinda::detail
+}  // namespace glinda::cluster
