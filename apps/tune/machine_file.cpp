@@ -78,6 +78,7 @@ void add_accelerators(Fields fields, MachineDescription& description) {
                                 .host_slowdown = fields.number("host_slowdown", 1, 100, 1)},
                                fields.number("memory_bytes", 0, 1e15, 1e15)};
   fields.finish();
+  description.has_accelerator = true;
   description.accelerator_names.insert(description.accelerator_names.end(), count, name);
   description.machine.accelerators.resize(description.accelerator_names.size(), model);
   if (description.accelerator_names.size() > most_accelerators)
@@ -97,7 +98,26 @@ MachineDescription machine_of(Fields& fields) {
   return description;
 }
 
-ClusterDescription cluster_of(const nlohmann::json& json) {
+template <class Read>
+auto read_description(const std::filesystem::path& file, const Read& read) {
+  const nlohmann::json json = read_json(file);
+  try {
+    return read(json);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(file.string() + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+MachineDescription machine_from_json(const nlohmann::json& json) {
+  if (json.contains("nodes")) throw std::runtime_error("this describes a cluster, so give it with --cluster");
+  Fields fields(json, "a machine");
+  fields.take("name");
+  return machine_of(fields);
+}
+
+ClusterDescription cluster_from_json(const nlohmann::json& json) {
   constexpr std::size_t most_kinds = 8;
   constexpr int most_nodes = 16'384;
   Fields fields(json, "a cluster");
@@ -124,30 +144,12 @@ ClusterDescription cluster_of(const nlohmann::json& json) {
   return cluster;
 }
 
-template <class Read>
-auto read_description(const std::filesystem::path& file, const Read& read) {
-  const nlohmann::json json = read_json(file);
-  try {
-    return read(json);
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(file.string() + ": " + error.what());
-  }
-}
-
-}  // namespace
-
 MachineDescription read_machine(const std::filesystem::path& file) {
-  return read_description(file, [](const nlohmann::json& json) {
-    if (json.contains("nodes"))
-      throw std::runtime_error("this describes a cluster, so give it with --cluster");
-    Fields fields(json, "a machine");
-    fields.take("name");
-    return machine_of(fields);
-  });
+  return read_description(file, machine_from_json);
 }
 
 ClusterDescription read_cluster(const std::filesystem::path& file) {
-  return read_description(file, cluster_of);
+  return read_description(file, cluster_from_json);
 }
 
 }  // namespace glinda::tune

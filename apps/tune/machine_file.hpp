@@ -3,6 +3,7 @@
 // Descriptions of machines and clusters. docs/tune.md has their fields.
 
 #include <filesystem>
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct MachineDescription {
   Machine machine;
   /// One core's speed over that of the core on which a record was measured.
   double core_speed = 1;
+  bool has_accelerator = false;
   std::vector<std::string> accelerator_names;
 };
 
@@ -30,7 +32,9 @@ struct ClusterDescription {
   double latency_seconds = 0;
 };
 
-// These throw, naming the file and the field, if one is missing, unknown or out of range.
+// These throw, naming the field, if one is missing, unknown or out of range.
+MachineDescription machine_from_json(const nlohmann::json& json);
+ClusterDescription cluster_from_json(const nlohmann::json& json);
 MachineDescription read_machine(const std::filesystem::path& file);
 ClusterDescription read_cluster(const std::filesystem::path& file);
 

@@ -57,7 +57,7 @@ void simulate(const Common& common, const std::filesystem::path& machine,
   }
   if (common.json) return print_json(all);
   fmt::print("Simulated, not measured: {} threads{}{}\n", description.machine.threads,
-             description.accelerator_names.empty() ? "" : " and ",
+             description.has_accelerator ? " and " : "",
              printable(fmt::format("{}", fmt::join(description.accelerator_names, " + "))));
   print_table(rows);
 }
