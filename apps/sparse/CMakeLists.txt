@@ -4,7 +4,8 @@ find_library(GLINDA_CHOLMOD_LIBRARY cholmod REQUIRED)
 
 add_library(glinda_matrix_files STATIC lines.cpp matrix_reader.cpp)
 glinda_target(glinda_matrix_files)
-target_link_libraries(glinda_matrix_files PUBLIC glinda_matrix PRIVATE fmt::fmt ZLIB::ZLIB ${GLINDA_CHOLMOD_LIBRARY})
+target_link_libraries(glinda_matrix_files PUBLIC glinda_matrix PRIVATE fmt::fmt Threads::Threads ZLIB::ZLIB
+  ${GLINDA_CHOLMOD_LIBRARY})
 
 add_library(glinda_sparse_commands STATIC commands.cpp)
 glinda_target(glinda_sparse_commands)

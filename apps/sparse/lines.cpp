@@ -23,9 +23,10 @@ Lines::Lines(const std::filesystem::path& file)
 }
 
 bool Lines::read_more() {
-  constexpr std::size_t block = std::size_t{1} << 20U;
+  constexpr std::size_t block = std::size_t{1} << 16U;
+  constexpr std::size_t longest_line = std::size_t{1} << 20U;
   buffer_.erase(0, std::exchange(unread_, 0));
-  if (buffer_.size() > block) fail("the next line is longer than the limit of 1 MiB");
+  if (buffer_.size() > longest_line) fail("the next line is longer than the limit of 1 MiB");
   const std::size_t kept = buffer_.size();
   buffer_.resize(kept + block);
   const int bytes = gzread(stream_.get(), &buffer_[kept], block);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -39,7 +40,7 @@ class Lines {
   std::size_t unread_ = 0;
   std::string_view line_;
   std::int64_t line_number_ = 0;
-  std::vector<bool> is_separator_ = std::vector<bool>(256);
+  std::array<bool, 256> is_separator_{};
   std::vector<std::string_view> words_;
 };
 

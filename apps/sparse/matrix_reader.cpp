@@ -7,6 +7,8 @@
 #include <cctype>
 #include <cmath>
 #include <cstdio>
+#include <deque>
+#include <future>
 
 #include "apps/common/numbers.hpp"
 #include "apps/sparse/lines.hpp"
@@ -99,8 +101,11 @@ void append_entry(const Lines& lines, const Banner& banner, const Size& size, st
   if (lines.words().size() != words)
     lines.fail(fmt::format("an entry needs {} numbers, but this has {}", words, lines.words().size()));
   if (!banner.dense) {
-    fmt::format_to(std::back_inserter(text), "{} {} ", lines.integer(0, "row", 1, size.rows),
-                   lines.integer(1, "column", 1, size.columns));
+    for (const std::int64_t index :
+         {lines.integer(0, "row", 1, size.rows), lines.integer(1, "column", 1, size.columns)}) {
+      const fmt::format_int digits(index);
+      text.append(digits.data(), digits.size()).push_back(' ');
+    }
   }
   const std::string_view value = banner.pattern ? "" : lines.words().back();
   if (!banner.pattern && !std::isfinite(apps::to_number<double>(value).value_or(NAN))) {
@@ -109,23 +114,20 @@ void append_entry(const Lines& lines, const Banner& banner, const Size& size, st
   text.append(value).push_back('\n');
 }
 
-/// The file with nothing but its banner, size and entries, all checked. CHOLMOD would take an index of 0 to
-/// mean that all are counted from 0, read "1,5" as 1, and ignore surplus entries.
-std::string checked_matrix_market(Lines& lines) {
-  const Banner banner = read_banner(lines);
-  const Size size = read_size(lines, banner);
+/// The entries from `first` to `last`, all checked, as a file of their own. CHOLMOD would take an index of 0
+/// to mean that all are counted from 0, read "1,5" as 1, and ignore surplus entries.
+std::string checked_entries(Lines& lines, const Banner& banner, const Size& size, std::int64_t first,
+                            std::int64_t last) {
   const char* symmetry = banner.skew ? "skew-symmetric" : banner.mirrored ? "symmetric" : "general";
   std::string text =
       fmt::format("%%MatrixMarket matrix {} {} {}\n{} {} {}\n", banner.dense ? "array" : "coordinate",
                   banner.pattern ? "pattern" : "real", symmetry, size.rows, size.columns,
-                  banner.dense ? "" : std::to_string(size.entries));
-  for (std::int64_t entry = 0; entry < size.entries; ++entry) {
+                  banner.dense ? "" : std::to_string(last - first));
+  for (std::int64_t entry = first; entry < last; ++entry) {
     if (!next_data(lines))
       lines.fail(fmt::format("the file ends after {} of its {} entries", entry, size.entries));
     append_entry(lines, banner, size, text);
   }
-  if (next_data(lines))
-    lines.fail(fmt::format("there are more than the {} entries of the size line", size.entries));
   return text;
 }
 
@@ -152,14 +154,14 @@ class Cholmod {
     cholmod_l_finish(&common_);
   }
 
-  Matrix matrix(const std::string& name) const {
+  std::vector<Entry> entries(const std::string& name) const {
     if (dense_ != nullptr) return from_dense();
     if (triplet_ != nullptr) return from_triplet();
     throw std::runtime_error(fmt::format("{}: CHOLMOD could not read it (status {})", name, common_.status));
   }
 
  private:
-  Matrix from_dense() const {
+  std::vector<Entry> from_dense() const {
     std::vector<Entry> entries;
     for (std::size_t column = 0; column < dense_->ncol; ++column) {
       for (std::size_t row = 0; row < dense_->nrow; ++row) {
@@ -167,11 +169,12 @@ class Cholmod {
         if (value != 0) entries.push_back({static_cast<int>(row), static_cast<int>(column), value});
       }
     }
-    return make_matrix(static_cast<int>(dense_->nrow), static_cast<int>(dense_->ncol), std::move(entries));
+    return entries;
   }
 
-  Matrix from_triplet() const {
+  std::vector<Entry> from_triplet() const {
     std::vector<Entry> entries;
+    entries.reserve(triplet_->nnz);
     for (std::size_t i = 0; i < triplet_->nnz; ++i) {
       const auto row = static_cast<int>(static_cast<const std::int64_t*>(triplet_->i)[i]);
       const auto column = static_cast<int>(static_cast<const std::int64_t*>(triplet_->j)[i]);
@@ -179,8 +182,7 @@ class Cholmod {
       entries.push_back({row, column, value});
       if (triplet_->stype != 0 && row != column) entries.push_back({column, row, value});
     }
-    return make_matrix(static_cast<int>(triplet_->nrow), static_cast<int>(triplet_->ncol),
-                       std::move(entries));
+    return entries;
   }
 
   cholmod_common common_{};
@@ -188,8 +190,38 @@ class Cholmod {
   cholmod_triplet* triplet_ = nullptr;
 };
 
+/// CHOLMOD takes several times as long as the check, so it reads batches on other threads meanwhile.
+std::vector<Entry> read_entries(Lines& lines, const Banner& banner, const Size& size) {
+  const std::int64_t batch = banner.dense ? size.entries : 8192;
+  constexpr std::size_t max_threads = 4;
+  const auto read = [&name = lines.name()](std::string text) {
+    return Cholmod(std::move(text)).entries(name);
+  };
+  std::vector<Entry> entries;
+  std::deque<std::future<std::vector<Entry>>> reading;
+  const auto collect_all_but = [&](std::size_t count) {
+    for (; reading.size() > count; reading.pop_front()) {
+      const std::vector<Entry> more = reading.front().get();
+      entries.insert(entries.end(), more.begin(), more.end());
+    }
+  };
+  for (std::int64_t first = 0; first < size.entries; first += batch) {
+    std::string text = checked_entries(lines, banner, size, first, std::min(first + batch, size.entries));
+    collect_all_but(max_threads - 1);
+    reading.push_back(
+        std::async(size.entries > batch ? std::launch::async : std::launch::deferred, read, std::move(text)));
+  }
+  if (next_data(lines))
+    lines.fail(fmt::format("there are more than the {} entries of the size line", size.entries));
+  collect_all_but(0);
+  return entries;
+}
+
 Matrix read_matrix_market(Lines& lines) {
-  Matrix matrix = Cholmod(checked_matrix_market(lines)).matrix(lines.name());
+  const Banner banner = read_banner(lines);
+  const Size size = read_size(lines, banner);
+  Matrix matrix = make_matrix(static_cast<int>(size.rows), static_cast<int>(size.columns),
+                              read_entries(lines, banner, size));
   // CHOLMOD reads 1e308 as infinity, and duplicates may add up to it.
   if (!std::ranges::all_of(matrix.values, [](double value) { return std::isfinite(value); }))
     throw std::runtime_error(lines.name() +

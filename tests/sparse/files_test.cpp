@@ -83,6 +83,17 @@ TEST(MatrixReader, ReadsLinesAcrossItsBlocks) {
   EXPECT_EQ(read_text("long.txt", text).entries(), 300'000);
 }
 
+TEST(MatrixReader, MirrorsEveryBatchOfALongFile) {
+  constexpr int size = 50'000;
+  std::string text = "%%MatrixMarket matrix coordinate integer skew-symmetric\n50000 50000 49999\n";
+  std::vector<double> expected;
+  for (int row = 2; row <= size; ++row) text += std::to_string(row) + " 1 " + std::to_string(row) + "\n";
+  for (const int sign : {-1, 1}) {
+    for (int row = 2; row <= size; ++row) expected.push_back(sign * row);
+  }
+  EXPECT_EQ(read_text("long.mtx", text).values, expected);
+}
+
 TEST(MatrixReader, NamesWhatIsWrong) {
   const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
   for (const auto& [name, text, cause] : std::vector<std::tuple<std::string, std::string, std::string>>{
