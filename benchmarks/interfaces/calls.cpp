@@ -7,6 +7,7 @@
 
 #include "benchmarks/interfaces/ledger.hpp"
 #include "benchmarks/workloads.hpp"
+#include "glinda/pool.hpp"
 
 namespace glinda::bench {
 namespace {
@@ -94,6 +95,10 @@ using PlainTax = Tax<HostView<double>, HostView<double>>;
 
 PlainTax tax_on(Index n) { return {prices(n), HostView<double>("tax", n)}; }
 
+Tax<ReadsByRow<HostView<double>>, WritesByRow<HostView<double>>> with_handles(const PlainTax& plain) {
+  return {reads(plain.price).by_row(), writes(plain.tax).by_row()};
+}
+
 Rivals for_range(Index n) {
   return one_word_apart([n, tax = tax_on(n)](auto loop, auto) { loop(HostRange(0, n), tax); });
 }
@@ -107,8 +112,7 @@ Rivals for_hinted(Index n) {
 
 Rivals for_anywhere(Index n) {
   const PlainTax plain = tax_on(n);
-  const Tax<ReadsByRow<HostView<double>>, WritesByRow<HostView<double>>> handled{reads(plain.price).by_row(),
-                                                                                 writes(plain.tax).by_row()};
+  const auto handled = with_handles(plain);
   return {[=] { glinda::parallel_for("loop", partition(HostRange(0, n)).anywhere(), handled); },
           [=] { Kokkos::parallel_for("loop", HostRange(0, n), plain); }};
 }
@@ -233,6 +237,20 @@ Rivals variants(Index n) {
           [=] { Kokkos::parallel_for("loop", HostRange(0, n), tax); }};
 }
 
+/// Eight loops on data of their own, as tasks or one after another.
+Rivals pooled(Index n) {
+  std::vector<PlainTax> shops;
+  while (shops.size() < 8) shops.push_back(tax_on(n));
+  return {[=, pool = std::make_shared<Pool>()] {
+            for (const PlainTax& shop : shops)
+              pool->parallel_for("loop", HostRange(0, n), with_handles(shop));
+            pool->wait();
+          },
+          [=] {
+            for (const PlainTax& shop : shops) Kokkos::parallel_for("loop", HostRange(0, n), shop);
+          }};
+}
+
 Rivals checking(Index n) {
   const Tax<HostView<double>, Writes<HostView<double>>> tax{prices(n), writes(HostView<double>("tax", n))};
   return {[=] {
@@ -310,6 +328,7 @@ void measure_calls(Suite& suite, Ledger& ledger) {
       {"steps", steps},
       {"items", items},
       {"variants", variants},
+      {"pool", pooled},
       {"check-variants", checking},
       {"explain", explaining}};
   for (const auto& [name, make] : interfaces) measure(suite, ledger, name, make);

@@ -1,4 +1,4 @@
-add_executable(stress main.cpp loops.cpp random_case.cpp worker.cpp)
+add_executable(stress main.cpp loops.cpp random_case.cpp task_graphs.cpp worker.cpp)
 glinda_target(stress)
 target_link_libraries(stress PRIVATE glinda glinda_core glinda_app_files glinda_kokkos_session)
 set_target_properties(stress PROPERTIES UNITY_BUILD ON)

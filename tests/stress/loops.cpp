@@ -5,8 +5,10 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "glinda/pool.hpp"
 #include "kernels/to_view.hpp"
 #include "tests/stress/bodies.hpp"
+#include "tests/stress/compare.hpp"
 
 namespace glinda::stress {
 namespace {
@@ -82,6 +84,9 @@ const std::vector<Interface> interfaces{
      [](Call& c) { parallel_steps(c.label, c.hinted().anywhere(), Stepper{c.element}); }},
     {"items", [](Call& c) { parallel_items(c.label, c.range(), Items{c.element}); }},
     {"items anywhere", [](Call& c) { parallel_items(c.label, c.anywhere(), Items{c.element}); }},
+    {"pooled steps",
+     [](Call& c) { Pool().parallel_steps(c.label, c.hinted().anywhere(), Stepper{c.element}).get(); }},
+    {"pooled items", [](Call& c) { Pool().parallel_items(c.label, c.anywhere(), Items{c.element}).get(); }},
     {"variants",
      [](Call& c) {
        c.race(c.range(), on_host("whole", [&c] { Ranges{c.element}(c.begin, c.element.end); }));
@@ -108,14 +113,6 @@ struct Expected {
   }
 };
 
-void compare(std::string_view what, const Index* found, std::span<const Index> expected) {
-  const auto [right, wrong] = std::mismatch(expected.begin(), expected.end(), found);
-  if (right == expected.end()) return;
-  std::ostringstream message;
-  message << "wrong result: " << what << "(" << wrong - found << ") is " << *wrong << ", not " << *right;
-  throw std::runtime_error(message.str());
-}
-
 /// False if the pinned settings leave the loop no way to run, which Glinda must say before it changes
 /// anything.
 bool try_to_run(const Interface& interface, Call& call) {
@@ -123,7 +120,7 @@ bool try_to_run(const Interface& interface, Call& call) {
     interface.run(call);
     return true;
   } catch (const Error& error) {
-    if (std::string_view(error.what()).find("none of its variants can run") == std::string_view::npos) throw;
+    if (!is_refused_by_settings(error)) throw;
     return false;
   }
 }

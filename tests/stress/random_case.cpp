@@ -98,6 +98,10 @@ Settings random_settings(Random& random, const std::string& database) {
   return settings;
 }
 
+bool is_refused_by_settings(const Error& error) {
+  return std::string_view(error.what()).find("none of its variants can run") != std::string_view::npos;
+}
+
 std::string describe(const Settings& settings) {
   const Tuning tuning = settings.tuning;
   return std::string("GLINDA_MODE=") +

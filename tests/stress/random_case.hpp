@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "glinda/error.hpp"
 #include "glinda/settings.hpp"
 
 namespace glinda::stress {
@@ -27,5 +28,8 @@ inline constexpr std::int64_t max_elements = std::int64_t{1} << 16;
 Case random_case(Random& random);
 Settings random_settings(Random& random, const std::string& database);
 std::string describe(const Settings& settings);
+
+/// Random settings may pin a loop to variants that it does not have.
+bool is_refused_by_settings(const Error& error);
 
 }  // namespace glinda::stress

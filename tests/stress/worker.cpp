@@ -10,6 +10,7 @@
 #include "apps/common/kokkos_session.hpp"
 #include "apps/common/stopwatch.hpp"
 #include "tests/stress/loops.hpp"
+#include "tests/stress/task_graphs.hpp"
 
 // Only sanitizers define it. They replace malloc, and hold back freed memory.
 extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
@@ -57,7 +58,8 @@ void check_loops(const Job& job, Random& random, Settings& settings, std::atomic
       memory.sample(clock.seconds() / job.seconds);
       // Tuning takes some tens of calls to get past its trials.
       const int repeats = 1 + static_cast<int>(random() % 5 == 0 ? random() % 60 : random() % 4);
-      calls += check_random_loop(random_case(random), repeats, random);
+      calls += random() % 6 == 0 ? check_random_graph(random)
+                                 : check_random_loop(random_case(random), repeats, random);
     }
   }
   if (job.watches_memory)
