@@ -49,17 +49,23 @@ class MemoryWatch {
   std::array<std::size_t, 4> least_{unsampled, unsampled, unsampled, unsampled};
 };
 
+int check_one_case(Random random) {
+  // Tuning takes some tens of calls to get past its trials.
+  const int repeats = 1 + static_cast<int>(random() % 5 == 0 ? random() % 60 : random() % 4);
+  return random() % 6 == 0 ? check_random_graph(random)
+                           : check_random_loop(random_case(random), repeats, random);
+}
+
 void check_loops(const Job& job, Random& random, Settings& settings, std::atomic<std::int64_t>& calls) {
+  // Each new loop and size rightly takes memory, so lasting tuners get the same few cases again and again.
+  constexpr std::uint64_t lasting_cases = 60;
   MemoryWatch memory;
   configure(settings);
   for (const apps::Stopwatch clock; clock.seconds() < job.seconds;) {
     if (job.changes_settings) configure(settings = random_settings(random, job.database));
     for (auto cases = 1 + random() % 20; cases > 0; --cases) {
       memory.sample(clock.seconds() / job.seconds);
-      // Tuning takes some tens of calls to get past its trials.
-      const int repeats = 1 + static_cast<int>(random() % 5 == 0 ? random() % 60 : random() % 4);
-      calls += random() % 6 == 0 ? check_random_graph(random)
-                                 : check_random_loop(random_case(random), repeats, random);
+      calls += check_one_case(Random(job.changes_settings ? random() : job.seed + random() % lasting_cases));
     }
   }
   if (job.watches_memory)
