@@ -1,5 +1,7 @@
 # Optional. CMAKE_DISABLE_FIND_PACKAGE_MPI leaves it out, and CMAKE_REQUIRE_FIND_PACKAGE_MPI insists on it.
-set(MPI_CXX_SKIP_MPICXX ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(MPI_CXX_SKIP_MPICXX ON)
+endif()
 find_package(MPI 3.0 COMPONENTS CXX)
 if(NOT MPI_FOUND)
   return()

@@ -200,7 +200,7 @@ class RankGroup::State {
 
   std::vector<Rows> checked(ListsRows list, Channel::Note& note) const {
     std::vector<Rows> arrays;
-    list(arrays);
+    if (size > 0) list(arrays);
     for (const Rows& rows : arrays) {
       const std::int64_t needed = rows.resized ? own().size() : size;
       if (rows.resized ? rows.memory.extents[0] != needed : rows.memory.extents[0] < needed) {
