@@ -120,7 +120,7 @@ void copy_bytes(std::byte* to, const std::byte* from, std::size_t bytes) {
 
 template <class Device = Kokkos::DefaultExecutionSpace::memory_space>
 KokkosServices kokkos_services() {
-  KokkosServices services{[] { return static_cast<int>(Kokkos::DefaultHostExecutionSpace().concurrency()); },
+  KokkosServices services{[]() -> int { return Kokkos::DefaultHostExecutionSpace().concurrency(); },
                           [] { Kokkos::fence(); }, nullptr, nullptr};
   if constexpr (!std::is_same_v<Device, Kokkos::HostSpace>) {
     services.from_device = copy_bytes<Kokkos::HostSpace, Device>;

@@ -99,7 +99,8 @@ Shares best_shares(const CostProfile& costs, std::span<const double> speeds) {
     const WorkCurve::Cut fair = curve.at(begin.work + fair_work, round_up);
     const WorkCurve::Cut allowed =
         std::ranges::min(fair, curve.furthest_end(begin, seconds * speeds[rank]), {}, place);
-    const WorkCurve::Cut end = std::ranges::max({allowed, least_ends[rank], begin}, {}, place);
+    const WorkCurve::Cut end =
+        std::ranges::max(std::ranges::max(allowed, least_ends[rank], {}, place), begin, {}, place);
     shares[rank] = {begin.element, end.element};
     begin = end;
   }

@@ -10,7 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
-class Launch : public testing::Test {
+class Launch : public testing::TestWithParam<int> {
  protected:
   /// A hang ends as a failure. Waiting ranks give up their cores, and those of a failed job get no grace.
   Finished on(int ranks, const std::string& command) const {
@@ -22,7 +22,7 @@ class Launch : public testing::Test {
   TemporaryFolder folder;
 };
 
-class EachRank : public Launch, public testing::WithParamInterface<int> {};
+using EachRank = Launch;
 
 TEST_P(EachRank, PassesItsTests) {
   const Finished run = on(GetParam(), "test-ranks --gtest_brief=1");

@@ -192,10 +192,10 @@ void Channel::reduce(void* value, std::size_t bytes, FunctionRef<void(const void
     return made;
   }();
   const auto call_join = [](void* earlier, void* later, int* count, MPI_Datatype* type) noexcept {
-    decltype(join)* closure = nullptr;
+    void* closure = nullptr;
     int found = 0;
-    MPI_Type_get_attr(*type, key, &closure, &found);
-    if (*count > 0) (*closure)(earlier, later);
+    MPI_Type_get_attr(*type, key, static_cast<void*>(&closure), &found);
+    if (*count > 0) (*static_cast<decltype(join)*>(closure))(earlier, later);
   };
   const BlockType type(bytes);
   MPI_Type_set_attr(type.get(), key, &join);
