@@ -112,6 +112,8 @@ void run_for(std::string_view label, const Part& part, const Body& body) {
 
 }  // namespace detail
 
+namespace calls {
+
 /// Kokkos::parallel_for, tuned. `range` is a count, a Kokkos policy, or glinda::partition(...).
 template <detail::TopLevel Range, class Body>
 void parallel_for(std::string_view label, const Range& range, const Body& body) {
@@ -130,4 +132,5 @@ KOKKOS_FORCEINLINE_FUNCTION void parallel_for(const Range& range, const Body& bo
   Kokkos::parallel_for(range, body);
 }
 
+}  // namespace calls
 }  // namespace glinda

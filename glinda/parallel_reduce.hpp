@@ -114,6 +114,8 @@ void run_reduce(std::string_view label, const Part& part, const Body& body, Resu
 
 }  // namespace detail
 
+namespace calls {
+
 /// Kokkos::parallel_reduce, tuned. `range` is a count, a Kokkos policy, or glinda::partition(...).
 /// On the host, the result has the same bits whatever the plan and the number of threads.
 template <detail::TopLevel Range, class Body, class... Results>
@@ -132,4 +134,5 @@ KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(const Range& range, const Body&
   Kokkos::parallel_reduce(range, body, static_cast<Results&&>(results)...);
 }
 
+}  // namespace calls
 }  // namespace glinda

@@ -6,7 +6,7 @@
 #include "glinda/detail/loop.hpp"
 #include "glinda/detail/policy_traits.hpp"
 
-namespace glinda {
+namespace glinda::calls {
 
 /// Kokkos::parallel_scan. A scan's elements depend on each other, so it is passed on untuned.
 template <detail::TopLevel Range, class Body, class... Result>
@@ -25,4 +25,4 @@ KOKKOS_FORCEINLINE_FUNCTION void parallel_scan(const Range& range, const Body& b
   Kokkos::parallel_scan(range, body, static_cast<Result&&>(result)...);
 }
 
-}  // namespace glinda
+}  // namespace glinda::calls

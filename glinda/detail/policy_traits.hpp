@@ -5,6 +5,15 @@
 
 #include "glinda/detail/kokkos_compat.hpp"
 
+namespace glinda {
+
+/// The calls that share their names with Kokkos's. Kokkos makes some of those unqualified, and would find
+/// these too by the namespace of a functor's handles. A using-directive hides them from that look-up alone.
+namespace calls {}
+using namespace calls;
+
+}  // namespace glinda
+
 namespace glinda::detail {
 
 template <class Policy>

@@ -35,6 +35,14 @@ struct RangeDomain {
     for (Index i = index(begin), last = index(end); i < last; ++i) visit(i);
   }
 
+  static std::int64_t cursor_at(std::int64_t position) { return position; }
+
+  template <class Visit>
+  GLINDA_ALWAYS_INLINE void advance(std::int64_t& cursor, std::int64_t count, const Visit& visit) const {
+    in_order(cursor, cursor + count, visit);
+    cursor += count;
+  }
+
   /// Inlined into the loops around it, this would leave the body short of registers.
   template <class Visit>
   GLINDA_NOINLINE static void in_window(Index base, const std::uint16_t* offset, const std::uint16_t* end,

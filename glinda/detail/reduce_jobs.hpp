@@ -157,13 +157,14 @@ struct OrderedReduceJob {
     const std::int64_t size = domain.size;
     Cell local_sum{};
     if (!in_memory && group != nullptr) local_sum = *group;
+    auto cursor = domain.cursor_at(first * leaf_size);
     for (std::int64_t leaf = first; leaf < last; ++leaf) {
       Cell local;
       // Leaves that are joined at once reuse one place, which then stays in the cache.
       Cell* value = !in_memory ? &local : leaves[group != nullptr ? first : leaf];
       reducer.init(value);
-      domain.in_order(leaf * leaf_size, std::min((leaf + 1) * leaf_size, size),
-                      [&](auto... indices) { reducer.apply(value, indices...); });
+      domain.advance(cursor, std::min(leaf_size, size - leaf * leaf_size),
+                     [&](auto... indices) { reducer.apply(value, indices...); });
       if (group != nullptr) {
         reducer.join(in_memory ? group : &local_sum, value);
       } else if (!in_memory) {

@@ -36,9 +36,12 @@ class TileDomain {
     }
   }
 
-  template <class Visit>
-  GLINDA_ALWAYS_INLINE void in_order(std::int64_t begin, std::int64_t end, const Visit& visit) const {
-    walk(whole_, begin, end - begin, visit);
+  /// Finding a point takes divisions, so a walk in short stretches keeps its place in a cursor.
+  auto cursor_at(std::int64_t position) const { return point_at(whole_, position); }
+
+  template <class Cursor, class Visit>
+  GLINDA_ALWAYS_INLINE void advance(Cursor& cursor, std::int64_t count, const Visit& visit) const {
+    walk(whole_, cursor, count, visit);
   }
 
   template <class Visit>
@@ -48,7 +51,8 @@ class TileDomain {
     const std::int64_t last_tile = tiled ? tile_at(claim.end, tile) : 1;
     for (std::int64_t number = tiled ? tile_at(claim.begin, tile) : 0; number < last_tile; ++number) {
       const Box box = tiled ? tile_box(number, tile) : whole_;
-      walk(box, tiled ? 0 : claim.begin, tiled ? box.volume() : claim.end - claim.begin, visit);
+      Point point = point_at(box, tiled ? 0 : claim.begin);
+      walk(box, point, tiled ? box.volume() : claim.end - claim.begin, visit);
     }
   }
 
@@ -100,19 +104,25 @@ class TileDomain {
     }
   }
 
-  /// Visits `count` points of `box` in memory order, after the first `skipped`.
-  template <class Visit>
-  GLINDA_ALWAYS_INLINE static void walk(const Box& box, std::int64_t skipped, std::int64_t count,
-                                        const Visit& visit) {
+  static Point point_at(const Box& box, std::int64_t skipped) {
     Point point = box.lower;
     for (int level = 0; level < rank && skipped > 0; ++level) {
       point[level] += skipped % box.extent(level);
       skipped /= box.extent(level);
     }
+    return point;
+  }
+
+  /// Visits `count` points of `box` in memory order, and moves `point` past them.
+  template <class Visit>
+  GLINDA_ALWAYS_INLINE static void walk(const Box& box, Point& point, std::int64_t count,
+                                        const Visit& visit) {
     while (count > 0) {
       const std::int64_t row = std::min(count, box.upper[0] - point[0]);
       visit_row(point, row, visit, std::make_integer_sequence<int, rank>{});
       count -= row;
+      point[0] += row;
+      if (point[0] < box.upper[0]) break;
       point[0] = box.lower[0];
       for (int level = 1; level < rank && ++point[level] == box.upper[level]; ++level)
         point[level] = box.lower[level];

@@ -62,9 +62,6 @@ class Device {
   Traits traits_;
 };
 
-/// What fresh emulated memory holds: NaN as a float, -1 as an integer.
-inline constexpr std::byte poison{0xFF};
-
 struct EmulationOptions {
   std::size_t memory_bytes = std::size_t{8} << 30U;
   /// The longest random pause before each queued operation, which brings ordering faults to light.

@@ -101,10 +101,11 @@ Accelerator* DeviceSet::keep(std::unique_ptr<Device> device) {
   return opened_.emplace_back(std::make_unique<Accelerator>(std::move(device))).get();
 }
 
-Accelerator& DeviceSet::twin(std::size_t accelerator) {
-  Accelerator*& twin = twins_.at(accelerator);
-  if (twin == nullptr) twin = keep(accelerators_[accelerator]->device->open_queue());
-  return *twin;
+Accelerator& DeviceSet::lane(std::size_t accelerator, std::size_t number) {
+  Accelerator& first = *accelerators_[accelerator];
+  Accelerator*& lane = lanes_.at(accelerator).at(number);
+  if (lane == nullptr) lane = number == 0 ? &first : keep(first.device->open_queue());
+  return *lane;
 }
 
 bool DeviceSet::has_only_gpus() const {

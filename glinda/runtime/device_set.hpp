@@ -17,6 +17,7 @@ namespace glinda::detail {
 class DeviceSet {
  public:
   static constexpr std::size_t max_accelerators = 16;
+  static constexpr std::size_t lanes = 4;
 
   /// Throws Error, listing the valid names, if `names` has another. Processes that share a node divide the
   /// accelerators that `names` lists, or else all of its GPUs.
@@ -27,8 +28,8 @@ class DeviceSet {
   const std::vector<Accelerator*>& accelerators() const { return accelerators_; }
   /// Kokkos's GPU, permitted or not, since Views may live on it; null in a build without one.
   Accelerator* gpu() const { return gpu_; }
-  /// A second queue on an accelerator, which lets a Pool run two tasks there at once.
-  Accelerator& twin(std::size_t accelerator);
+  /// One of an accelerator's queues, which let a Pool run several tasks there at once. The first is its own.
+  Accelerator& lane(std::size_t accelerator, std::size_t number);
   bool has_only_gpus() const;
   /// False if anywhere() loops simply run on the host, in place.
   bool moves_data() const { return !opened_.empty(); }
@@ -47,7 +48,7 @@ class DeviceSet {
 
   std::vector<std::unique_ptr<Accelerator>> opened_;
   std::vector<Accelerator*> accelerators_;
-  std::array<Accelerator*, max_accelerators> twins_{};
+  std::array<std::array<Accelerator*, lanes>, max_accelerators> lanes_{};
   Accelerator* gpu_ = nullptr;
   bool host_permitted_ = false;
 };

@@ -11,6 +11,9 @@
 namespace glinda::detail {
 namespace {
 
+/// What fresh memory holds: NaN as a float, -1 as an integer.
+constexpr int fresh_byte = 0xFF;
+
 class EmulatedDevice final : public Device {
  public:
   EmulatedDevice(const EmulationOptions& options, std::shared_ptr<std::atomic<std::size_t>> used_bytes)
@@ -31,7 +34,7 @@ class EmulatedDevice final : public Device {
     auto* data = static_cast<std::byte*>(::operator new(bytes, as_on_a_gpu, std::nothrow));
     if (data == nullptr) return {};
     *used_bytes_ += counted;
-    std::memset(data, static_cast<int>(poison), bytes);
+    std::memset(data, fresh_byte, bytes);
     return {data, [used_bytes = used_bytes_, counted](std::byte* allocation) {
               *used_bytes -= counted;
               ::operator delete(allocation, as_on_a_gpu);

@@ -14,17 +14,21 @@ namespace {
 /// Private copies of all the declared data that is written.
 class Sandbox final : public Binder {
  public:
-  explicit Sandbox(const std::vector<Declaration>& regions) : regions_(regions) {
+  static std::size_t bytes_for(const Declaration& region) {
+    return region.access == Access::reads ? 0 : (region.bytes / cache_line_bytes + 1) * cache_line_bytes;
+  }
+
+  /// `memory` has bytes_for() each region.
+  Sandbox(const std::vector<Declaration>& regions, std::byte* memory) : regions_(regions) {
     for (const Declaration& region : regions) {
       const bool written = region.access != Access::reads;
-      copies_.push_back(written ? std::make_unique<Scratch>(region.bytes) : nullptr);
-      if (written) std::memcpy(copies_.back()->data(), region.data, region.bytes);
+      data_.push_back(written ? memory : region.data);
+      if (written) std::memcpy(memory, region.data, region.bytes);
+      memory += bytes_for(region);
     }
   }
 
-  std::byte* data(std::size_t region) const {
-    return copies_[region] ? copies_[region]->data() : regions_[region].data;
-  }
+  std::byte* data(std::size_t region) const { return data_[region]; }
 
   Binding bind(const Declaration& declaration) override {
     const auto region =
@@ -34,7 +38,7 @@ class Sandbox final : public Binder {
 
  private:
   const std::vector<Declaration>& regions_;
-  std::vector<std::unique_ptr<Scratch>> copies_;
+  std::vector<std::byte*> data_;
 };
 
 std::vector<Declaration> regions_of(std::span<const CheckedVariant> variants) {
@@ -88,12 +92,16 @@ std::vector<std::string> check_variants(std::span<const CheckedVariant> variants
   if (variants.front().variant.kind == VariantKind::on_gpu)
     throw Error("the first variant is the reference, and must run on the host");
   const std::vector<Declaration> regions = regions_of(variants);
-  Sandbox reference(regions);
+  std::size_t bytes = 0;
+  for (const Declaration& region : regions) bytes += Sandbox::bytes_for(region);
+  // One block for both, which the thread keeps: fresh pages would cost more than the check.
+  const Scratch scratch(2 * bytes);
+  Sandbox reference(regions, scratch.data());
   variants.front().bind(reference, true);
   std::vector<std::string> findings;
   for (const CheckedVariant& checked : variants.subspan(1)) {
     if (checked.variant.kind == VariantKind::on_gpu) continue;
-    Sandbox sandbox(regions);
+    Sandbox sandbox(regions, scratch.data() + bytes);
     checked.bind(sandbox, true);
     for (std::size_t i = 0; i < regions.size(); ++i) {
       const double difference =

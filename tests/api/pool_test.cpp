@@ -72,6 +72,7 @@ void check_random_graph(std::mt19937& random, PoolOptions options) {
     Kokkos::parallel_for(range, mix(theirs));
     if (random() % 3 == 0) {
       unsigned expected = 0;
+      // Without a label, Kokkos 4 makes an unqualified call, which must not find Glinda's.
       Kokkos::parallel_reduce(range, checksum(theirs), expected);
       sums.emplace_back(pool.parallel_reduce<unsigned>("sum", partition(n).anywhere(), checksum(ours)),
                         expected);

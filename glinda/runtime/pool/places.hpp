@@ -22,7 +22,7 @@ class Places {
   Accelerator& accelerator(Place place) const { return *accelerators_[place - 1]; }
   std::string_view name(Place place) const;
   /// How many tasks can run there at once.
-  int lanes(Place place) const { return place == host_place ? threads_ : 2; }
+  int lanes(Place place) const { return place == host_place ? threads_ : static_cast<int>(DeviceSet::lanes); }
   /// For a task that is anywhere().
   bool is_permitted(Place place) const;
 

@@ -20,8 +20,8 @@ Scheduler::Scheduler(TaskGraph& graph, const Places& places, Residency* residenc
 
 void Scheduler::run() {
   for (Place place = 1; place < places_.all(); ++place) {
-    lanes_[place][0].queue = &places_.accelerator(place);
-    lanes_[place][1].queue = &places_.runtime().devices().twin(place - 1);
+    for (std::size_t lane = 0; lane < DeviceSet::lanes; ++lane)
+      lanes_[place].at(lane).queue = &places_.runtime().devices().lane(place - 1, lane);
   }
   {
     const std::lock_guard lock(monitor_);
@@ -206,14 +206,13 @@ void Scheduler::end(Running& running, TaskRunner::Result result) {
   TaskNode& node = *running.node;
   const Place place = running.place;
   Station& station = stations_[place % places_.all()];
-  station.end(running, node.task->failure ? 0 : result.seconds);
+  const double served_seconds = station.end(running, node.task->failure ? 0 : result.seconds);
   --running_;
   if (result.no_room) {
     stations_[host_place].push(node, host_place, places_.occupancy(node, host_place));
   } else {
     node.task->report.device = places_.name(place);
-    if (node.account != nullptr)
-      node.account->served_seconds += result.seconds / (place == host_place ? places_.lanes(place) : 1);
+    if (node.account != nullptr) node.account->served_seconds += served_seconds;
     end_task(node);
   }
   dispatch();

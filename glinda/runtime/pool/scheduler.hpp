@@ -49,7 +49,7 @@ class Scheduler {
   Placement placement_;
   TaskRunner runner_;
   std::deque<Station> stations_;
-  std::vector<std::array<Lane, 2>> lanes_;
+  std::vector<std::array<Lane, DeviceSet::lanes>> lanes_;
 
   Monitor monitor_;
   /// Tasks are placed as late as can be, when most is known.

@@ -77,7 +77,7 @@ bool Station::may_start(std::span<TaskNode* const> urgent) {
 
 double Station::tick() {
   const double time = now();
-  if (running_.size() > 1) crowded_seconds_ += time - ticked_at_;
+  task_seconds_ += static_cast<double>(running_.size()) * (time - ticked_at_);
   return ticked_at_ = time;
 }
 
@@ -87,7 +87,7 @@ void Station::start(Running& running) {
   queued_seconds_ = queue_.empty() ? 0 : queued_seconds_ - running.occupancy;
   running.start = tick();
   running.brief = running.place == host_place && Places::is_shorter(*running.node, brief_seconds);
-  running.crowded_at_start = crowded_seconds_;
+  running.task_seconds_at_start = task_seconds_;
   for (Running* other : running_) {
     if (!other->brief) running.neighbour = other->node->kind;
     if (!running.brief) other->neighbour = running.node->kind;
@@ -95,25 +95,27 @@ void Station::start(Running& running) {
   running_.push_back(&running);
 }
 
-void Station::end(Running& running, double seconds) {
-  const double elapsed = tick() - running.start;
+double Station::end(Running& running, double seconds) {
+  const double elapsed = std::max(tick() - running.start, 1e-9);
   std::erase(running_, &running);
   const TaskNode& node = *running.node;
-  if (seconds == 0 || node.traits.size == 0) return;
+  const bool on_threads = running.place == host_place;
+  const double company = std::max((task_seconds_ - running.task_seconds_at_start) / elapsed, 1.0);
+  const double device_seconds = seconds / (on_threads ? places_.lanes(place_) : company);
   // Keeping the estimate would show in a brief task's time, so a usual one is mostly skipped.
-  if (running.brief && seconds < brief_seconds && ++brief_tasks_ % 7 != 0) return;
-  Places::note(node, running.place, seconds);
-  if (running.brief || running.place != place_) return;
+  const bool skipped = running.brief && seconds < brief_seconds && ++brief_tasks_ % 7 != 0;
+  if (seconds == 0 || node.traits.size == 0 || skipped) return device_seconds;
+  Places::note(node, running.place, on_threads ? seconds : device_seconds);
+  if (running.brief || running.place != place_) return device_seconds;
 
   const auto elements = static_cast<double>(node.traits.size);
-  const double crowded = (crowded_seconds_ - running.crowded_at_start) / elapsed;
-  if (crowded < 0.1) {
-    interference_.note_alone(node.kind->number, (place_ == host_place ? elapsed : seconds) / elements);
-  } else if (crowded > 0.7 && running.neighbour != nullptr) {
-    interference_.note_beside(node.kind->number, running.neighbour->number,
-                              seconds / places_.lanes(place_) / elements);
+  if (company < 1.1) {
+    interference_.note_alone(node.kind->number, (on_threads ? elapsed : seconds) / elements);
+  } else if (company > 1.7 && running.neighbour != nullptr) {
+    interference_.note_beside(node.kind->number, running.neighbour->number, device_seconds / elements);
   }
   interference_.note_end();
+  return device_seconds;
 }
 
 }  // namespace glinda::detail

@@ -32,7 +32,7 @@ struct Running : Ready {
   double start = 0;
   /// Too short to be shared among threads, or to disturb others.
   bool brief = false;
-  double crowded_at_start = 0;
+  double task_seconds_at_start = 0;
   const Kind* neighbour = nullptr;
 
   /// While the task has workers that nobody has begun, idle threads may take them.
@@ -62,14 +62,15 @@ class Station {
   bool may_start(std::span<TaskNode* const> urgent);
   /// `running` must stay where it is until end().
   void start(Running& running);
-  /// `seconds` is what the task took, as Places::note() counts; 0 if it failed or did not run.
-  void end(Running& running, double seconds);
+  /// `seconds` is the runner's; 0 if the task failed or did not run. Returns what that is of the whole
+  /// device.
+  double end(Running& running, double seconds);
 
  private:
   bool keeps_deadlines_with(const TaskNode& candidate, std::span<TaskNode* const> urgent) const;
   /// How long one lane takes for it.
   double lane_seconds(const TaskNode& node) const;
-  /// Brings the count of crowded time up to date, and returns the time.
+  /// Brings task_seconds_ up to date, and returns the time.
   double tick();
 
   const Places& places_;
@@ -79,8 +80,8 @@ class Station {
   ReadyQueue queue_;
   double queued_seconds_ = 0;
   std::vector<Running*> running_;
-  /// For how long in all it has run more than one task.
-  double crowded_seconds_ = 0;
+  /// The number of running tasks, summed over time.
+  double task_seconds_ = 0;
   double ticked_at_ = 0;
   unsigned brief_tasks_ = 0;
 };
