@@ -51,7 +51,7 @@ Runtime& Runtime::instance(std::string_view label) {
                   "' was called before Kokkos::initialize or after Kokkos::finalize");
     }
     auto runtime = std::make_unique<Runtime>(configured ? *configured : Settings::from_environment());
-    at_kokkos_finalize(stop);
+    if (static bool hooked = false; !std::exchange(hooked, true)) at_kokkos_finalize(stop);
     running = runtime.release();
   }
   return *running;
