@@ -69,7 +69,7 @@ class Bands {
 Split split_in_bands(const Ranking& ranking, const Machine& machine, std::int64_t end, bool host_shares) {
   Bands bands(ranking, machine, end);
   double too_soon = 1e-9;
-  double enough = 1e30;
+  double enough = 1e100;  // Beyond what any valid record can predict, so that nothing is left over.
   while (enough > 1.001 * too_soon) {
     const double seconds = std::sqrt(too_soon * enough);
     const bool all_dealt = bands.fill(seconds) == end;

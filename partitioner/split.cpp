@@ -158,7 +158,8 @@ Split pinned_split(const CostProfile& profile, const Machine& machine, double sh
 
 Split probing_split(const CostProfile& profile, const Machine& machine, double share) {
   const std::int64_t size = profile.size();
-  const auto on_device = static_cast<std::int64_t>(std::round(share * static_cast<double>(size)));
+  const auto on_device =
+      share >= 1 ? size : static_cast<std::int64_t>(std::round(share * static_cast<double>(size)));
   const std::int64_t on_host = size - on_device;
   const std::int64_t slices = std::clamp<std::int64_t>(std::min(on_device, on_host), 1, 64);
   Split split{.devices = std::vector<std::vector<Segment>>(machine.accelerators.size())};

@@ -64,6 +64,7 @@ class Call {
     outcome_.variant = tuner_.choices().on_host(outcome_.variant);
     return true;
   }
+
   /// With no accelerator nothing moves, but the record should still tell a simulation what would.
   void note_traffic() {
     CallData data;

@@ -23,8 +23,15 @@ std::optional<std::size_t> DeviceTeam::place(bool host_runs, std::size_t max_ran
 
 void DeviceTeam::run_alone() {
   devices_.data.fetch({});
-  runs_.front().run_all();
-  runs_.front().data().merge();
+  DeviceRun& run = runs_.front();
+  if (run.accelerator().device->is_emulated() || &run.accelerator() == devices_.gpu()) {
+    run.run_all();
+  } else {
+    // A launch on another GPU would leave that as this thread's current one.
+    run.accelerator().feeder.post([&run] { run.run_all(); });
+    run.accelerator().feeder.wait();
+  }
+  run.data().merge();
   devices_.data.store({});
 }
 

@@ -22,7 +22,7 @@ class DeviceTeam {
   /// Finds room for every copy. Returns an accelerator that lacks it, if one does.
   std::optional<std::size_t> place(bool host_runs, std::size_t max_ranges);
 
-  /// For a team of one, which the calling thread drives.
+  /// For a team of one.
   void run_alone();
   /// Each accelerator's feeder runs its queue, while this thread calls `host_side`.
   void run_beside(FunctionRef<void()> host_side, const Schedule& schedule, WorkQueues& queues,

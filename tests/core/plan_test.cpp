@@ -127,6 +127,15 @@ TEST(Split, UnequalAcceleratorsEndTogether) {
   }
 }
 
+TEST(Split, AShareOfOneLeavesTheHostNothingWhateverTheRates) {
+  const CostProfile profile = CostProfile::flat((std::int64_t{1} << 62) - 1, 1e9);
+  const AcceleratorModel hopeless{.rates = {.throughput = 1e-15, .seconds_per_byte = 1e18},
+                                  .traffic = {.per_device_element = 1e18}};
+  const Machine machine{.accelerators = {hopeless, hopeless}};
+  EXPECT_THAT(pinned_split(profile, machine, 1).host, testing::IsEmpty());
+  EXPECT_THAT(probing_split(profile, machine, 1).host, testing::IsEmpty());
+}
+
 TEST(Split, LeavesOutAnAcceleratorThatIsFullOrSlowToReach) {
   const CostProfile profile = CostProfile::flat(1'000'000, 1e-6);
   Machine machine = machine_with_gpu();
