@@ -1,18 +1,27 @@
 # shellcheck shell=bash
 # Sourced by the other scripts.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034 # for scripts/lint and .ci/run
+lint_packages=(clang clang-format clang-tidy-22 libomp-dev shellcheck git)
 
-# build FOLDER "TARGET..." [CMAKE_OPTION...]
-build() {
-  local folder=$1 targets
-  read -ra targets <<<"$2"
-  shift 2
-  mkdir -p "$folder"
-  if ! cmake -S "$root" -B "$folder" -G Ninja "$@" >"$folder/configure.log" 2>&1; then
-    cat "$folder/configure.log" >&2
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  mkdir -p "$1"
+  if ! cmake -S "$root" -B "$1" -G Ninja "${@:2}" >"$1/configure.log" 2>&1; then
+    cat "$1/configure.log" >&2
     return 1
   fi
-  cmake --build "$folder" --parallel "$(nproc)" --target "${targets[@]}" >&2
+}
+
+# compile FOLDER [TARGET...]
+compile() {
+  cmake --build "$1" --parallel "$(nproc)" -- "${@:2}" >&2
+}
+
+# build FOLDER TARGET [CMAKE_OPTION...]
+build() {
+  configure "$1" "${@:3}"
+  compile "$1" "$2"
 }
 
 # build_sanitized FOLDER TARGET FLAGS [CMAKE_OPTION...]
