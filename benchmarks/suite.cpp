@@ -4,10 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <sstream>
+
+#include "apps/common/stopwatch.hpp"
 
 namespace glinda::bench {
 namespace {
@@ -119,9 +120,9 @@ void Suite::forget() {
 }
 
 double seconds_of(const std::function<void()>& run) {
-  const auto start = std::chrono::steady_clock::now();
+  const apps::Stopwatch stopwatch;
   run();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return stopwatch.seconds();
 }
 
 double geometric_mean(const std::vector<double>& values) {

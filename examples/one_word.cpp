@@ -12,7 +12,8 @@ void count_divisors(int n) {
     for (int d = 1; d <= i; ++d) found += i % d == 0 ? 1 : 0;
     divisors(i) = found;
   };
-  glinda::parallel_for("divisors", n, count);  // was Kokkos::parallel_for
+  Kokkos::parallel_for("divisors", n, count);  // before: the last thread has the most to do
+  glinda::parallel_for("divisors", n, count);  // after
 
   const auto cost = KOKKOS_LAMBDA(int i) { return i; };
   glinda::parallel_for("hinted", glinda::partition(n).cost(cost), count);

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
-
 #include "apps/acoustic/flyover_csv.hpp"
 #include "apps/acoustic/flyover_job.hpp"
 #include "apps/acoustic/flyover_pictures.hpp"
@@ -11,6 +9,7 @@
 #include "apps/acoustic/table.hpp"
 #include "apps/common/kokkos_session.hpp"
 #include "apps/common/output.hpp"
+#include "apps/common/stopwatch.hpp"
 #include "kernels/flyover/flyover.hpp"
 
 namespace glinda::acoustic {
@@ -55,7 +54,7 @@ void check_folder(const FlyoverOptions& options, const std::vector<OutputFile>& 
 }
 
 /// Says how far a long run has come: after two seconds, and then ever less often.
-class Progress {
+class Progress : public apps::Stopwatch {
  public:
   void operator()(double done) {
     const double spent = seconds();
@@ -64,12 +63,7 @@ class Progress {
     fmt::print(stderr, "progress: {:.0f} %, about {:.0f} s left\n", 100 * done, spent * (1 - done) / done);
   }
 
-  double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
  private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double next_s_ = 2;
 };
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <cmath>
 #include <iostream>
 
@@ -12,6 +11,7 @@
 #include "apps/acoustic/ray_csv.hpp"
 #include "apps/common/kokkos_session.hpp"
 #include "apps/common/output.hpp"
+#include "apps/common/stopwatch.hpp"
 #include "glinda/explain.hpp"
 #include "kernels/rays/tracer.hpp"
 
@@ -46,9 +46,9 @@ rays::Medium make_medium(const Profile& profile, const std::filesystem::path& fi
 }
 
 double seconds_of(rays::Tracer& tracer, void (rays::Tracer::*run)()) {
-  const auto start = std::chrono::steady_clock::now();
+  const apps::Stopwatch stopwatch;
   (tracer.*run)();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return stopwatch.seconds();
 }
 
 void report(const TraceOptions& options, const Profile& profile, rays::Tracer& tracer, double seconds) {

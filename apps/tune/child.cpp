@@ -11,6 +11,8 @@
 #include <system_error>
 #include <thread>
 
+#include "apps/common/stopwatch.hpp"
+
 namespace glinda::tune {
 namespace {
 
@@ -67,19 +69,19 @@ Child::Child(std::vector<std::string> command, const Options& options) {
 Child::~Child() { wait(); }
 
 std::optional<int> Child::wait_for(double seconds) {
-  const auto start = std::chrono::steady_clock::now();
+  const apps::Stopwatch stopwatch;
   while (!status_) {
     if (received_signal != 0 && child_has_it_too == 0 && !signalled_)
       signalled_ = kill(pid_, received_signal) == 0;
     int status = 0;
-    const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
+    const double waited = stopwatch.seconds();
     if (waitpid(pid_, &status, WNOHANG) != 0) {
       status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-    } else if (waited.count() >= seconds) {
+    } else if (waited >= seconds) {
       break;
     } else {
       // Ever less often, so as to leave the cores to the program that is being timed.
-      std::this_thread::sleep_for(std::chrono::milliseconds(2) + waited / 8);
+      std::this_thread::sleep_for(std::chrono::duration<double>(0.002 + waited / 8));
     }
   }
   return status_;

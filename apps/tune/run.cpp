@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <fstream>
 #include <iostream>
 #include <map>
 #include <set>
 
+#include "apps/common/stopwatch.hpp"
 #include "apps/common/temporary_folder.hpp"
 #include "apps/tune/child.hpp"
 #include "apps/tune/describe.hpp"
@@ -22,9 +22,7 @@ class Progress {
   Progress(std::filesystem::path journal, double budget_seconds)
       : journal_(std::move(journal)), budget_seconds_(budget_seconds) {}
 
-  double elapsed() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
+  double elapsed() const { return stopwatch_.seconds(); }
 
   /// True if a plan is new or has changed.
   bool read_journal() {
@@ -80,7 +78,7 @@ class Progress {
   double budget_seconds_;
   std::streampos read_until_ = 0;
   std::map<std::filesystem::path, Entry> entries_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  apps::Stopwatch stopwatch_;
   bool on_terminal_ = isatty(STDERR_FILENO) != 0;
 };
 

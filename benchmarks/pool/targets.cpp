@@ -9,6 +9,8 @@
 #include "benchmarks/pool/parts.hpp"
 #include "examples/noise_footprint.hpp"
 
+#include "apps/common/stopwatch.hpp"
+
 namespace glinda::bench {
 namespace {
 
@@ -28,10 +30,9 @@ std::vector<double> times_to_draft(bool two_tier, double gap_seconds) {
   Tenants tenants(pool);
   std::deque<footprint::Footprint> maps;
   std::vector<double> times(std::size(requests));
-  const auto start = std::chrono::steady_clock::now();
+  const apps::Stopwatch stopwatch;
   const auto since_coming = [&](std::size_t job) {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() -
-           gap_seconds * static_cast<double>(job);
+    return stopwatch.seconds() - gap_seconds * static_cast<double>(job);
   };
   while (std::ranges::count(times, 0) > 0) {
     for (std::size_t job = maps.size(); job < times.size() && since_coming(job) >= 0; ++job) {

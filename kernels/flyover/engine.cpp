@@ -57,7 +57,7 @@ struct Engine::Data {
     plain = plain || !explanation;
     if (!explanation) return;
     host_threads = std::max(host_threads, explanation->last_host_threads);
-    if (explanation->last_accelerator_elements > 0) accelerators.insert(explanation->last_accelerator);
+    for (const Explanation::Share& share : explanation->last_shares) accelerators.insert(share.accelerator);
   }
 
   template <class Stepper>

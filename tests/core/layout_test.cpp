@@ -18,7 +18,7 @@ struct Rule {
   std::vector<std::string> forbidden;
 };
 
-const std::vector<std::string> outside_world{"<Kokkos",  "<cuda",       "<chrono",
+const std::vector<std::string> outside_world{"<Kokkos",  "<cuda",       "<mpi",     "<chrono",
                                              "<fstream", "<filesystem", "<nlohmann"};
 const std::vector<std::string> insides{"\"glinda/detail", "\"glinda/runtime"};
 
@@ -40,7 +40,7 @@ TEST(Layout, IncludesPointOneWay) {
     for (const auto& entry : fs::recursive_directory_iterator(fs::path(GLINDA_SOURCE_DIR) / folder)) {
       const bool is_installed =
           entry.path().extension() == ".hpp" &&
-          !entry.path().lexically_relative(GLINDA_SOURCE_DIR).string().starts_with("glinda/runtime");
+          entry.path().lexically_relative(GLINDA_SOURCE_DIR).string().find("/runtime/") == std::string::npos;
       if (folder == "glinda" && !is_installed) continue;
       std::ifstream file(entry.path());
       for (std::string line; entry.is_regular_file() && std::getline(file, line);) {

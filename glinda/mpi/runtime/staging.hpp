@@ -4,10 +4,7 @@
 
 #include "glinda/detail/declaration.hpp"
 #include "glinda/mpi/kokkos_services.hpp"
-
-namespace glinda {
-struct Range;
-}
+#include "profiler/cost_profile.hpp"
 
 namespace glinda::detail {
 

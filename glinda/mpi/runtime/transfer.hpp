@@ -5,10 +5,7 @@
 
 #include "glinda/mpi/rank_group.hpp"
 #include "glinda/mpi/runtime/channel.hpp"
-
-namespace glinda {
-struct Range;
-}
+#include "profiler/cost_profile.hpp"
 
 namespace glinda::detail {
 
