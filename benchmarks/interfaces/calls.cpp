@@ -72,13 +72,13 @@ struct CubeRoots {
   HostView<double> cubes;
   HostView<double> roots;
 
-  State start(Index i) const { return {cubes(i), cubes(i)}; }
-  static bool step(State& state) {
+  KOKKOS_FUNCTION State start(Index i) const { return {cubes(i), cubes(i)}; }
+  KOKKOS_FUNCTION static bool step(State& state) {
     const double change = (state.root - state.cube / (state.root * state.root)) / 3;
     state.root -= change;
     return change > 1e-12;
   }
-  void finish(Index i, const State& state) const { roots(i) = state.root; }
+  KOKKOS_FUNCTION void finish(Index i, const State& state) const { roots(i) = state.root; }
 };
 
 /// The tax on each price, through Views or through handles.
