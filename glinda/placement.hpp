@@ -11,7 +11,7 @@ namespace glinda {
 struct Offer {
   /// As in GLINDA_DEVICES, or "split" for all devices at once.
   std::string_view device;
-  /// Until the tasks that it has been given have ended.
+  /// Until the tasks that it has been given leave room for another.
   double free_in = 0;
   /// Bringing the task's data there.
   double transfer = 0;

@@ -213,6 +213,38 @@ TEST(Pool, ALoneLargeTaskIsSplitAndPlacementIsPluggable) {
   EXPECT_THAT(cells_of(cells), testing::Each(2));
 }
 
+TEST(Pool, ATaskGoesWhereItShouldEndFirst) {
+  configure({.devices = "host,emulated:slowdown=40"});
+  const auto on_slow_device = [](const Placement& placement) {
+    Pool pool({.placement = placement});
+    std::vector<Future<>> tasks;
+    for (int round = 0; round < 3; ++round) {
+      tasks.clear();
+      while (tasks.size() < 16)
+        tasks.push_back(
+            pool.parallel_for("nap", partition(1).anywhere(), Nap{writes(Ints("cell", 1)), 500us}));
+      pool.wait();
+    }
+    return std::ranges::count(tasks, "emulated", [](const Future<>& task) { return task.report().device; });
+  };
+  EXPECT_EQ(on_slow_device(round_robin()), 8);
+  EXPECT_LT(on_slow_device(earliest_finish()), 6);
+}
+
+TEST(Pool, OffersCountOnlyTheDataThatMustMove) {
+  configure({.devices = "host,emulated"});
+  const Ints a("a", 1000), b("b", 1000);  // NOLINT
+  std::vector<std::pair<bool, bool>> host_and_device_copy;
+  Pool pool({.placement = [&](std::span<const Offer> offers) {
+    host_and_device_copy.emplace_back(offers[0].transfer > 0, offers[1].transfer > 0);
+    return 1;
+  }});
+  increment(pool, "there", a, b);
+  increment(pool, "and back", b, a);
+  pool.wait();
+  EXPECT_THAT(host_and_device_copy, testing::ElementsAre(std::pair(false, true), std::pair(true, false)));
+}
+
 TEST(Pool, SaysAtSubmissionWhetherADeadlineCanBeMet) {
   configure({.devices = "host"});
   const Ints cells("cells", 1);
@@ -298,6 +330,7 @@ TEST(Pool, RefusesWhatItCannotOrder) {
   const Future<> nested =
       pool.parallel_for("nested", HostRange(0, 1), [&pool, y = writes(cells)](auto) { pool.wait(); });
   EXPECT_THAT([&] { nested.get(); }, ThrowsMessage<Error>(HasSubstr("from inside a loop")));
+  EXPECT_THROW(Future<>().get(), Error);
   EXPECT_THAT([] { const Pool none({.max_pending = 0}); }, ThrowsMessage<Error>(HasSubstr("max_pending")));
   configure({});
   increment(pool, "after it was waited for", cells, cells).get();

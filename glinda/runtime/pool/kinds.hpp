@@ -16,7 +16,7 @@ namespace glinda::detail {
 struct Kind {
   std::uint32_t number = 0;
   std::string label;
-  /// For each place, seconds for an element: of one thread on the host, and of the device elsewhere.
+  /// For each place, seconds for an element: of one thread on the host, and from launch to end elsewhere.
   std::vector<Estimate> seconds;
 };
 

@@ -72,7 +72,7 @@ double Places::least_seconds(const TaskNode& node) const {
 }
 
 double Places::occupancy(const TaskNode& node, Place place) const {
-  return place == host_place ? work(node) / threads_ : seconds(node, place);
+  return (place == host_place ? work(node) : seconds(node, place)) / lanes(place);
 }
 
 bool Places::is_timed(const TaskNode& node) {

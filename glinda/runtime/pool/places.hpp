@@ -28,7 +28,7 @@ class Places {
 
   /// The time of one host thread. From another device's, or else a guess, if the host has not run the kind.
   double work(const TaskNode& node) const;
-  /// With one device to itself, and with all.
+  /// On one device, and split over all.
   double seconds(const TaskNode& node, Place place) const;
   double split_seconds(const TaskNode& node) const;
   /// On the best device.

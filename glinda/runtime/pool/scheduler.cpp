@@ -166,8 +166,9 @@ void Scheduler::place(TaskNode& node) {
   }
   const std::size_t taken = std::min(placement_(offers), offers.size() - 1);
   const Place place = offered[taken];
-  const double occupancy = place == host_place ? places_.occupancy(node, place) : offers[taken].run;
-  stations_[place % places_.all()].push(node, place, offers[taken].transfer + occupancy);
+  const double occupancy = place == places_.all() ? offers[taken].run : places_.occupancy(node, place);
+  stations_[place % places_.all()].push(node, place,
+                                        offers[taken].transfer / places_.lanes(place) + occupancy);
 }
 
 void Scheduler::dispatch() {
@@ -185,7 +186,10 @@ void Scheduler::dispatch() {
       waiting += stations_[place].waiting();
       starving = starving || (places_.is_permitted(place) && stations_[place].waiting() == 0);
     }
-    return std::isfinite(unplaced_.top().node->due) || (starving && waiting < lookahead);
+    // Of a kind that has not been timed, nothing is known on which to build a queue.
+    const TaskNode& next = *unplaced_.top().node;
+    const std::size_t most = Places::is_timed(next) ? lookahead : places_.lanes(host_place);
+    return std::isfinite(next.due) || (starving && waiting < most);
   };
   while (!unplaced_.empty() && is_needed()) {
     TaskNode& node = *unplaced_.top().node;

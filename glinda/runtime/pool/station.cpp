@@ -24,13 +24,17 @@ void Station::clear() {
 }
 
 double Station::free_in() const {
-  double seconds = queue_.empty() ? 0 : queued_seconds_;
+  const int lanes = places_.lanes(place_);
+  // An accelerator's times already include those of its usual company.
+  const bool takes_turns = place_ != host_place && together_ == Together::never;
+  if (place_ != host_place && std::ssize(running_) + std::ssize(queue_) < (takes_turns ? 1 : lanes)) return 0;
+  double seconds = queued_seconds_;
   for (const Running* running : running_) {
-    const double elapsed = (now() - running->start) / static_cast<double>(running_.size());
+    const auto sharers = static_cast<double>(place_ == host_place ? running_.size() : lanes);
     // One that is overdue may well go on for as long again.
-    seconds += std::abs(running->occupancy - elapsed);
+    seconds += std::abs(running->occupancy - (now() - running->start) / sharers);
   }
-  return seconds;
+  return takes_turns ? seconds * lanes : seconds;
 }
 
 double Station::lane_seconds(const TaskNode& node) const {
@@ -105,7 +109,7 @@ double Station::end(Running& running, double seconds) {
   // Keeping the estimate would show in a brief task's time, so a usual one is mostly skipped.
   const bool skipped = running.brief && seconds < brief_seconds && ++brief_tasks_ % 7 != 0;
   if (seconds == 0 || node.traits.size == 0 || skipped) return device_seconds;
-  Places::note(node, running.place, on_threads ? seconds : device_seconds);
+  Places::note(node, running.place, seconds);
   if (running.brief || running.place != place_) return device_seconds;
 
   const auto elements = static_cast<double>(node.traits.size);

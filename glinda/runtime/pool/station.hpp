@@ -55,7 +55,7 @@ class Station {
   std::size_t waiting() const { return queue_.size(); }
   std::span<Running* const> running() const { return running_; }
   bool has_free_lane() const { return std::ssize(running_) < places_.lanes(place_); }
-  /// Until all its tasks should have ended.
+  /// Until another task could start there.
   double free_in() const;
 
   /// `urgent` are the pool's tasks that have deadlines, by their due times.
