@@ -76,12 +76,21 @@ void read_record(std::string_view bytes) {
   check_times(record.profile, machine, {Mode::blocks, Mode::balanced, Mode::device, Mode::split});
 }
 
-void read_machine(std::string_view bytes) {
-  const auto json = nlohmann::json::parse(bytes, nullptr, false, true);
-  const tune::MachineDescription description = tune::machine_from_json(json);
+void check_machine(const tune::MachineDescription& description) {
   const CostProfile profile({{{0, 1000}, 1e-6}, {{1000, 1010}, 1e-3}});
   check_times(profile, description.machine, {Mode::blocks, Mode::balanced});
   if (description.has_accelerator) check_times(profile, description.machine, {Mode::device, Mode::split});
+}
+
+nlohmann::json json_of(std::string_view bytes) { return nlohmann::json::parse(bytes, nullptr, false, true); }
+
+void read_machine(std::string_view bytes) { check_machine(tune::machine_from_json(json_of(bytes))); }
+
+void read_cluster(std::string_view bytes) {
+  for (const tune::NodeKind& kind : tune::cluster_from_json(json_of(bytes)).kinds) {
+    promise(kind.count >= 0 && kind.price_per_hour >= 0, "no count or price is negative");
+    check_machine(kind.machine);
+  }
 }
 
 /// A first line that starts with '=' is the value of --columns.
@@ -150,10 +159,11 @@ void read_matrix(std::string_view bytes) {
 
 }  // namespace
 
-const std::map<std::string, Parser> parsers{
-    {"machine", read_machine},   {"matrix", read_matrix},       {"options", read_options},
-    {"profile", read_profile},   {"receivers", read_receivers}, {"record", read_record},
-    {"settings", read_settings}, {"spectrum", read_spectrum},   {"trajectory", read_trajectory}};
+const std::map<std::string, Parser> parsers{{"cluster", read_cluster},   {"machine", read_machine},
+                                            {"matrix", read_matrix},     {"options", read_options},
+                                            {"profile", read_profile},   {"receivers", read_receivers},
+                                            {"record", read_record},     {"settings", read_settings},
+                                            {"spectrum", read_spectrum}, {"trajectory", read_trajectory}};
 
 std::optional<std::string> refusal(Parser parser, std::string_view bytes) {
   try {
