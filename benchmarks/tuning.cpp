@@ -77,6 +77,7 @@ double lookup_seconds(Suite& suite) {
   const db::Database database(folder.path(),
                               [](const std::string& problem) { throw std::runtime_error(problem); });
   std::vector<Segment> segments;
+  segments.reserve(256);
   for (std::int64_t i = 0; i < 256; ++i)
     segments.push_back({{4000 * i, 4000 * (i + 1)}, 1e-6 / static_cast<double>(i + 3)});
   db::Record record;

@@ -96,7 +96,8 @@ void run_reduce(std::string_view label, const Part& part, const Body& body, Resu
     const auto reduction = make_reduction<typename Policy::work_tag, Body>(body, results...);
     constexpr bool ordered = !Part::is_any_order && !decltype(reduction)::is_exact;
     if constexpr (host_teams && ordered) {
-      reduce_teams_ordered(site_for<ReduceCall<true>, Part, Body>(), label, part.policy, body, reduction);
+      reduce_teams_ordered(site_for<ReduceCall<true>, Part, Body>(), label, with_team_size(part.policy), body,
+                           reduction);
     } else if constexpr (host_teams) {
       tune_policy(site_for<ReduceCall<false>, Part, Body>(), label, part.policy, launch);
     } else if constexpr (!ordered) {

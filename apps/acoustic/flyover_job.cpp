@@ -70,6 +70,7 @@ std::vector<flyover::Site> read_sites(const FlyoverOptions& options, Notes& note
   require(places.size() == count, "--profile-x must give one place for each of the {} profiles", count);
   if (count == 0) return {{0, built_in_sounding().weather}};
   std::vector<flyover::Site> sites;
+  sites.reserve(count);
   for (std::size_t i = 0; i < count; ++i)
     sites.push_back({places[i], weather_in(options.profiles[i], options, notes)});
   std::ranges::sort(sites, {}, &flyover::Site::east_m);

@@ -43,7 +43,7 @@ bool is_wyoming_header(std::string_view line) {
 /// Puts each word under the heading whose end it shares, since blank cells leave no other trace.
 std::optional<Words> wyoming_cells(std::string_view line, std::string_view header) {
   const Words headings = words_of(header);
-  const Words words = words_of(line);
+  Words words = words_of(line);
   if (words.size() == headings.size()) return words;
   Words cells(headings.size());
   for (const std::string_view word : words) {

@@ -50,6 +50,7 @@ void Column::refuse_unknown_unit(const Table& table, std::string_view advice) co
         0)
       continue;
     std::vector<std::string> units;
+    units.reserve(quantity_->units.size());
     for (const Unit& unit : quantity_->units) units.push_back(unit.spellings.front());
     table.fail(table.header(), fmt::format("the column '{}' names no known unit of {} ({}){}", excerpt(cell),
                                            quantity_->title, fmt::join(units, ", "), advice));

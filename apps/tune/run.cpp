@@ -56,6 +56,7 @@ class Progress {
 
   std::vector<Entry> entries() const {
     std::vector<Entry> all;
+    all.reserve(entries_.size());
     for (const auto& [file, entry] : entries_) all.push_back(entry);
     std::ranges::sort(
         all, {}, [](const Entry& entry) { return std::tie(entry.record.key.label, entry.record.elements); });

@@ -19,6 +19,7 @@ class ClusterForecast {
   ClusterForecast(const db::Record& record, const ClusterDescription& description, const Workload& workload)
       : record_(record), kinds_(description.kinds), workload_(workload) {
     std::vector<cluster::NodeOffer> offers;
+    offers.reserve(kinds_.size());
     for (const NodeKind& kind : kinds_) {
       offers.push_back({kind.count, kind.price_per_hour, [&](const CostProfile& share) {
                           const NodeSimulation node(record, share, kind.machine);

@@ -65,6 +65,7 @@ void write_links(const fs::path& folder, int size) {
 /// A database of `size` loops, each with a full profile; the same as one exported file; and a machine.
 void write_records(const fs::path& folder, int size) {
   std::vector<Segment> segments;
+  segments.reserve(200);
   for (std::int64_t i = 0; i < 200; ++i)
     segments.push_back({{500 * i, 500 * (i + 1)}, 1e-8 * static_cast<double>(1 + i * i % 97)});
   db::Record record;

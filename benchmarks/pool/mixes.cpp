@@ -64,6 +64,41 @@ struct Mix {
   int length;
 };
 
+/// Frames take turns: an urgent wide loop among serial ones that can wait, and serial ones that are all
+/// urgent.
+class Frames {
+ public:
+  explicit Frames(int threads)
+      : wide_(arithmetic("wide", 2000 * threads, 600)), wide_deadline_(deadline_for(wide_)) {
+    while (std::ssize(serial_) < threads) serial_.push_back(arithmetic("serial", 1, 1'200'000));
+    serial_deadline_ = deadline_for(serial_[0]);
+  }
+
+  /// Adds the tasks that have deadlines to `urgent`.
+  void run(Pool& pool, std::vector<Future<>>& urgent) const {
+    for (int pair = 0; pair < 20; ++pair) {
+      for (const Submit& task : serial_) task(pool, {});
+      urgent.push_back(wide_(pool, wide_deadline_));
+      pool.wait();
+      for (const Submit& task : serial_) urgent.push_back(task(pool, serial_deadline_));
+      pool.wait();
+    }
+  }
+
+ private:
+  static Deadline deadline_for(const Submit& task) {
+    Pool pool;
+    std::vector<double> alone;
+    while (alone.size() < 15) alone.push_back(seconds_of([&] { task(pool, {}).get(); }));
+    return {std::chrono::duration<double>(1.35 * median(alone))};
+  }
+
+  Submit wide_;
+  std::vector<Submit> serial_;
+  Deadline wide_deadline_;
+  Deadline serial_deadline_;
+};
+
 }  // namespace
 
 void bench_mixes(Suite& suite) {
@@ -108,45 +143,21 @@ void bench_mixes(Suite& suite) {
 }
 
 void bench_deadlines(Suite& suite) {
-  const int threads = Kokkos::DefaultHostExecutionSpace().concurrency();
-  const Submit wide = arithmetic("wide", 2000 * threads, 600);
-  std::vector<Submit> serial;
-  while (std::ssize(serial) < threads) serial.push_back(arithmetic("serial", 1, 1'200'000));
-  const auto seconds_alone = [](const Submit& task) {
-    Pool pool;
-    std::vector<double> times;
-    while (times.size() < 15) times.push_back(seconds_of([&] { task(pool, {}).get(); }));
-    return std::chrono::duration<double>(median(times));
-  };
-  // Frames take turns: an urgent wide loop among serial ones that can wait, and serial ones that are all
-  // urgent.
-  const Deadline wide_deadline{1.35 * seconds_alone(wide)};
-  const Deadline serial_deadline{1.35 * seconds_alone(serial[0])};
-  std::map<std::string, std::pair<double, double>> missed_of;
+  const Frames frames(Kokkos::DefaultHostExecutionSpace().concurrency());
+  std::map<std::string, std::vector<Future<>>> urgent;
   for (const auto& policy : policies) {
+    const auto pool = std::make_shared<Pool>(PoolOptions{.together = policy.second});
     suite.add_self_timed("40 frames with deadlines", policy.first,
-                         [&, pool = std::make_shared<Pool>(PoolOptions{.together = policy.second})] {
-                           std::vector<Future<>> urgent;
-                           const double seconds = seconds_of([&] {
-                             for (int frame = 0; frame < 40; ++frame) {
-                               for (const Submit& task : serial)
-                                 frame % 2 == 0 ? void(task(*pool, {}))
-                                                : urgent.push_back(task(*pool, serial_deadline));
-                               if (frame % 2 == 0) urgent.push_back(wide(*pool, wide_deadline));
-                               pool->wait();
-                             }
-                           });
-                           for (const Future<>& task : urgent)
-                             missed_of[policy.first].first += task.report().missed_deadline ? 1 : 0;
-                           missed_of[policy.first].second += static_cast<double>(urgent.size());
-                           return seconds;
-                         });
+                         [&, pool] { return seconds_of([&] { frames.run(*pool, urgent[policy.first]); }); });
   }
   suite.run();
   suite.print_table();
-  for (const auto& [policy, counts] : missed_of)
+  for (const auto& [policy, tasks] : urgent) {
+    const auto missed =
+        std::ranges::count_if(tasks, [](const Future<>& task) { return task.report().missed_deadline; });
     print_figure("pool_deadlines_missed_" + (policy == "when-sooner" ? "when_sooner" : policy),
-                 counts.first / counts.second);
+                 static_cast<double>(missed) / static_cast<double>(tasks.size()));
+  }
 }
 
 }  // namespace glinda::bench

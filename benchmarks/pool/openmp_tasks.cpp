@@ -8,10 +8,11 @@ namespace glinda::bench {
 namespace {
 
 void run_task(const PeerTask& task, bool shared) {
-  const int parts = shared ? std::min(task.size, 4 * omp_get_num_threads()) : 1;
+  const unsigned size = task.size;
+  const unsigned parts = shared ? std::min(task.size, 4 * omp_get_num_threads()) : 1;
   if (parts == 1) return task.run(0, task.size);
 #pragma omp taskloop grainsize(1) shared(task)
-  for (int part = 0; part < parts; ++part) task.run(task.size * part / parts, task.size * (part + 1) / parts);
+  for (unsigned part = 0; part < parts; ++part) task.run(size * part / parts, size * (part + 1) / parts);
 }
 
 }  // namespace

@@ -73,12 +73,25 @@ inline constexpr bool static_teams_keep_chunks = false;
 inline constexpr bool static_teams_keep_chunks = true;
 #endif
 
+/// A host TeamPolicy whose team_size() is known. The Threads backend leaves AUTO open until the launch.
+template <class Policy>
+decltype(auto) with_team_size(const Policy& policy) {
+#ifdef KOKKOS_ENABLE_THREADS
+  Policy sized = policy;
+  if (policy.team_size() < 0) sized.impl_set_team_size(1);
+  return sized;
+#else
+  return (policy);
+#endif
+}
+
 /// Kokkos dropped in_parallel() in 4.3, so the backends are asked in their own ways.
 inline bool inside_host_kernel() {
 #if defined(KOKKOS_ENABLE_OPENMP)
   return omp_get_level() > 0;
 #elif defined(KOKKOS_ENABLE_THREADS) && KOKKOS_VERSION >= 40300
-  return Kokkos::Impl::ThreadsInternal::in_parallel() != 0;
+  using Pool = Kokkos::Impl::ThreadsInternal;
+  return !Pool::is_process() || Pool::get_thread(0)->state() == Kokkos::Impl::ThreadState::Active;
 #elif defined(KOKKOS_ENABLE_THREADS)
   return Kokkos::Threads::in_parallel() != 0;
 #else

@@ -19,7 +19,7 @@ std::string kokkos_build() {
 
 bool kokkos_tools_loaded() { return Kokkos::Tools::profileLibraryLoaded(); }
 
-int host_threads() { return static_cast<int>(Kokkos::DefaultHostExecutionSpace().concurrency()); }
+int host_threads() { return Kokkos::DefaultHostExecutionSpace().concurrency(); }
 
 void launch_on_host(const std::string& name, int count, FunctionRef<void(int)> worker) {
   launch_kernel(Kokkos::DefaultHostExecutionSpace(), name, count, worker);

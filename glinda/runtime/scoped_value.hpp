@@ -10,10 +10,10 @@ template <class Value>
 class ScopedValue {
  public:
   ScopedValue(Value& variable, std::type_identity_t<Value> value)
-      : variable_(variable), before_(std::exchange(variable, value)) {}
+      : variable_(variable), before_(std::exchange(variable, std::move(value))) {}
   ScopedValue(const ScopedValue&) = delete;
   ScopedValue& operator=(const ScopedValue&) = delete;
-  ~ScopedValue() { variable_ = before_; }
+  ~ScopedValue() { variable_ = std::move(before_); }
 
  private:
   Value& variable_;

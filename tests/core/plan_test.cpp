@@ -56,6 +56,7 @@ TEST(Plan, ComesWithinThreePercentOfTheLowerBoundOnManyThreads) {
   };
   for (const auto& cost : workloads) {
     std::vector<Segment> elements;
+    elements.reserve(size);
     for (std::int64_t i = 0; i < size; ++i) elements.push_back({{i, i + 1}, cost(i)});
     const CostProfile truth(elements);
     for (const int threads : {64, 256}) {

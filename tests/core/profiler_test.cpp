@@ -11,6 +11,7 @@ namespace {
 template <class Cost>
 CostProfile profile_of(std::int64_t size, const Cost& cost) {
   std::vector<Segment> segments;
+  segments.reserve(size);
   for (std::int64_t i = 0; i < size; ++i) segments.push_back({{i, i + 1}, cost(i)});
   return CostProfile(segments);
 }

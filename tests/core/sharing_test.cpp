@@ -72,8 +72,8 @@ TEST(FairShares, NoJobGetsMoreThanARoundAhead) {
 TEST(FairShares, LendingTurnsBringsTargetsForwardAndDelaysNone) {
   std::mt19937 random(9);
   const auto arrivals = [](std::vector<Claimant> jobs, bool lending) {
-    std::vector<double> left;
-    for (const Claimant& job : jobs) left.push_back(job.rounds_to_target);  // NOLINT(performance-*)
+    std::vector<double> left(jobs.size());
+    std::ranges::transform(jobs, left.begin(), &Claimant::rounds_to_target);
     std::vector<double> times(jobs.size());
     for (double time = 0; std::ranges::max(left) > 0;) {
       for (std::size_t job = 0; job < jobs.size(); ++job)

@@ -170,7 +170,7 @@ std::optional<std::string> refusal(Parser parser, std::string_view bytes) {
     parser(bytes);
     return std::nullopt;
   } catch (const std::runtime_error& error) {
-    const std::string cause = error.what();
+    std::string cause = error.what();
     promise(!cause.empty() && cause.find('\n') == std::string::npos,
             "a refusal is one line, unlike: " + cause);
     return cause;

@@ -10,7 +10,7 @@ namespace glinda::test {
 FakeGpu fake_gpu;
 
 void run_on_threads(detail::Loop loop, int threads) {
-  const auto launch = [](auto... arguments) { detail::launch_on_host(arguments...); };
+  const auto launch = [](const auto&... arguments) { detail::launch_on_host(arguments...); };
   loop.threads = threads;
   loop.launch = launch;
   detail::run(loop);

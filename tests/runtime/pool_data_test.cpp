@@ -20,6 +20,7 @@ struct Part {
   bool on_gpu = false;
 };
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): it stands in for a task and for the call that the task makes
 class MixTask final : public Task, public Offload {
  public:
   MixTask(Part from, Part to, bool slow)

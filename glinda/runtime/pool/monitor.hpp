@@ -10,7 +10,7 @@
 namespace glinda::detail {
 
 /// A mutex and its condition variable. Both spin at first: sleeping takes longer than many tasks do.
-class Monitor {
+class Monitor {  // NOLINT(clang-analyzer-optin.performance.Padding)
  public:
   void lock() {
     const auto is_ours = [this] { return !held_.load(std::memory_order_relaxed) && mutex_.try_lock(); };
@@ -49,11 +49,12 @@ class Monitor {
     return false;
   }
 
-  std::mutex mutex_;
+  /// Idle threads poll it, so the lock is kept off its cache line.
+  alignas(128) std::atomic<std::uint64_t> changes_ = 0;
+  alignas(128) std::mutex mutex_;
   std::atomic<bool> held_ = false;
   int sleepers_ = 0;
   std::condition_variable_any changed_;
-  alignas(128) std::atomic<std::uint64_t> changes_ = 0;
 };
 
 }  // namespace glinda::detail

@@ -51,7 +51,7 @@ double Places::work(const TaskNode& node) const {
 double Places::seconds(const TaskNode& node, Place place) const {
   const double elements = elements_of(node);
   if (place == host_place)
-    return work(node) / std::min<double>(std::min(threads_, node.traits.threads), elements);
+    return work(node) / std::min({1.0 * threads_, 1.0 * node.traits.threads, elements});
   const DeviceProfile& prior = accelerator(place).device->traits().prior;
   return measured_or(prior.kernel_seconds({elements, work(node), work(node) / elements}), node, place);
 }

@@ -88,26 +88,25 @@ void PoolState::submit(std::shared_ptr<Task> task, const TaskTraits& traits) {
   predict_deadline(graph_.nodes(), places_);
 }
 
+void PoolState::run_here(TaskNode& node, bool as_call) {
+  // Reading the clock would double a tiny task's time.
+  const bool timed = as_call || (++tiny_tasks_ * 0x9E3779B97F4A7C15U) >> 59U == 0;
+  const double start = timed ? now() : 0;
+  as_call ? TaskRunner::run_as_call(node) : TaskRunner::run_in_place(node);
+  if (timed) Places::note(node, host_place, (now() - start) * (as_call ? places_.lanes(host_place) : 1));
+  if (node.account != nullptr) node.account->served_seconds += places_.occupancy(node, host_place);
+  node.task->report.device =
+      places_.name(as_call && node.traits.anywhere && residency_ ? places_.all() : host_place);
+}
+
 void PoolState::run_in_order(std::size_t last, bool as_calls) {
   // Handing a task to another thread costs about this much.
   constexpr double tiny_seconds = 1.5e-6;
   for (TaskNode& node : graph_.nodes().first(last + 1).subspan(graph_.first_pending())) {
     if (node.ended) continue;
     if (!as_calls && !Places::is_shorter(node, tiny_seconds)) return;
-    Task& task = *node.task;
-    const bool inherited = task.failure != nullptr;
-    if (!inherited) {
-      // Reading the clock would double a tiny task's time.
-      const bool timed = as_calls || (++tiny_tasks_ * 0x9E3779B97F4A7C15U) >> 59U == 0;
-      const double start = timed ? now() : 0;
-      as_calls ? TaskRunner::run_as_call(node) : TaskRunner::run_in_place(node);
-      if (timed) Places::note(node, host_place, (now() - start) * (as_calls ? places_.lanes(host_place) : 1));
-      if (node.account != nullptr) node.account->served_seconds += places_.occupancy(node, host_place);
-      task.report.device =
-          places_.name(as_calls && node.traits.anywhere && residency_ ? places_.all() : host_place);
-    }
-    if (task.failure) graph_.link();
-    task.report.missed_deadline = std::isfinite(node.deadline) && (task.failure || now() > node.deadline);
+    if (!node.task->failure) run_here(node, as_calls);
+    if (node.task->failure) graph_.link();
     graph_.end(node, {});
   }
 }

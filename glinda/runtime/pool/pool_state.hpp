@@ -38,6 +38,7 @@ class PoolState : public std::enable_shared_from_this<PoolState> {
   /// Runs tasks in submission order on this thread, up to `last`: all as ordinary calls, or else for as long
   /// as they are too short to be worth handing to another thread.
   void run_in_order(std::size_t last, bool as_calls);
+  void run_here(TaskNode& node, bool as_call);
 
   PoolOptions options_;
   std::uint64_t generation_;

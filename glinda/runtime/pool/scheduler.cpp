@@ -200,8 +200,6 @@ void Scheduler::dispatch() {
 }
 
 void Scheduler::end_task(TaskNode& node) {
-  node.task->report.missed_deadline =
-      std::isfinite(node.deadline) && (node.task->failure || now() > node.deadline);
   wanted_ -= node.wanted ? 1 : 0;
   graph_.end(node, [this](TaskNode& ready) { make_ready(ready); });
 }

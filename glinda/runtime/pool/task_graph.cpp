@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "glinda/runtime/clock.hpp"
+
 namespace glinda::detail {
 namespace {
 
@@ -95,6 +97,8 @@ void TaskGraph::link() {
 
 void TaskGraph::end(TaskNode& node, FunctionRef<void(TaskNode&)> on_ready) {
   node.ended = true;
+  node.task->report.missed_deadline =
+      std::isfinite(node.deadline) && (node.task->failure || now() > node.deadline);
   just_ended_.push_back(node.task->slot);
   for (const TaskNode::Edge& edge : node.successors) {
     TaskNode& successor = nodes_[edge.to];
