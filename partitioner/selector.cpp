@@ -11,6 +11,8 @@ namespace {
 constexpr double winning_ratio = 0.98;
 /// Predictions are rough; a rival predicted to be slower than this is not worth a call.
 constexpr double plausible_ratio = 1.25;
+/// Timing the elements of a short call inflates their costs, so a predicted loss under this may be a win.
+constexpr double doubtful_loss_seconds = 100e-6;
 /// A change of the champion's time beyond this factor means a new workload.
 constexpr double drift_ratio = 1.5;
 constexpr double trial_budget = 0.005;
@@ -103,9 +105,17 @@ int Selector::trial_calls(const Candidate& candidate) const {
   return static_cast<int>(std::clamp(1e-3 / champion_seconds_, 4.0, 48.0));
 }
 
+bool Selector::may_be_misjudged(const Candidate& candidate) const {
+  return candidate.predicted - champion_seconds_ < doubtful_loss_seconds && candidate.calls < 4 &&
+         !uses_device(candidate.variant.mode);
+}
+
 bool Selector::deserves_trial(const Candidate& candidate) const {
-  if (candidate.variant == champion_ || candidate.predicted > plausible_ratio * champion_seconds_)
-    return false;
+  if (candidate.variant == champion_) return false;
+  if (candidate.predicted > plausible_ratio * champion_seconds_) {
+    return may_be_misjudged(candidate) &&
+           2 * (candidate.predicted - champion_seconds_) <= trial_budget * (elapsed_ - candidate.measured_at);
+  }
   const Candidate& known = evidence(candidate);
   const double waited = elapsed_ - known.measured_at;
   const double loss = estimate(known) - champion_seconds_;
@@ -157,7 +167,7 @@ void Selector::begin_search(std::span<const Forecast> forecasts, Variant baselin
     Candidate& rival = candidate(forecast.variant);
     rival.predicted = forecast.seconds;
     const double ratio = champion_seconds_ > 0 ? estimate(evidence(rival)) / champion_seconds_ : 1;
-    if (rival.variant != baseline && ratio > 4) continue;
+    if (rival.variant != baseline && ratio > 4 && !may_be_misjudged(rival)) continue;
     // A rival 10 % behind gets half the champion's calls. An untried one comes first, the likeliest before
     // the rest.
     const double attention =

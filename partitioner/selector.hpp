@@ -64,6 +64,7 @@ class Selector {
   /// The candidate itself or, if nothing is known of it, the same forms in another mode.
   const Candidate& evidence(const Candidate& candidate) const;
   double estimate(const Candidate& candidate) const;
+  bool may_be_misjudged(const Candidate& candidate) const;
   bool deserves_trial(const Candidate& candidate) const;
   int trial_calls(const Candidate& candidate) const;
 

@@ -27,6 +27,16 @@ bool is_permitted(Mode mode, const Loop& loop, Runtime& runtime) {
   return (!share || share == 0.0) && ((mode != Mode::blocks && mode != Mode::cut) || loop.threads > 1);
 }
 
+void run_without_stealing(Mode mode, const Loop& loop, const HostOrders& orders, LoopModel& model) {
+  if (mode == Mode::cut) {
+    run_cut(loop, orders, model.host_schedule(loop.size));
+  } else if (mode == Mode::kokkos) {
+    run_directly(loop, orders.form);
+  } else {
+    run_blocks(loop, orders, mode == Mode::blocks ? loop.threads : 1);
+  }
+}
+
 class Call {
  public:
   Call(const Loop& loop, Runtime& runtime, const Lease& tuner, DeviceSet* devices)
@@ -136,15 +146,7 @@ class Call {
         throw std::runtime_error("the host has no room for a copy of the loop's data");
       devices_->data.fetch({});
     }
-    if (mode == Mode::balanced) {
-      run_balanced();
-    } else if (mode == Mode::cut) {
-      run_cut(loop_, orders_, model_.host_schedule(loop_.size));
-    } else if (mode == Mode::kokkos) {
-      run_directly(loop_, orders_.form);
-    } else {
-      run_blocks(loop_, orders_, mode == Mode::blocks ? loop_.threads : 1);
-    }
+    mode == Mode::balanced ? run_balanced() : run_without_stealing(mode, loop_, orders_, model_);
     if (devices_ != nullptr) devices_->data.store({});
     outcome_.seconds = now() - outcome_.start;
   }
@@ -273,6 +275,15 @@ std::vector<Mode> permitted_modes(const Loop& loop, Runtime& runtime) {
 void run_call(const Loop& loop, Runtime& runtime, const Lease& tuner, DeviceSet* devices,
               const double* busy_seconds) {
   Call(loop, runtime, tuner, devices).run(busy_seconds);
+}
+
+void repeat_call(const Loop& loop, const Lease& tuner) {
+  const Variant variant = tuner->next();
+  HostOrders orders{tuner.name(), variant.form};
+  if (tuner->orders) orders.window = tuner->choices().window(variant);
+  if (orders.window > 0)
+    orders.order = tuner->orders->find(loop, orders.name, static_cast<int>(orders.window));
+  run_without_stealing(variant.mode, loop, orders, tuner->model);
 }
 
 }  // namespace glinda::detail

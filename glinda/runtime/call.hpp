@@ -15,4 +15,7 @@ std::vector<Mode> permitted_modes(const Loop& loop, Runtime& runtime);
 void run_call(const Loop& loop, Runtime& runtime, const Lease& tuner, DeviceSet* devices,
               const double* busy_seconds = nullptr);
 
+/// Runs the variant of the tuner's last call again, and tells it nothing. That variant measures no element.
+void repeat_call(const Loop& loop, const Lease& tuner);
+
 }  // namespace glinda::detail

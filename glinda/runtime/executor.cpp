@@ -2,7 +2,6 @@
 
 #include "glinda/error.hpp"
 #include "glinda/runtime/call.hpp"
-#include "glinda/runtime/clock.hpp"
 #include "glinda/runtime/kokkos_glue.hpp"
 #include "glinda/runtime/runtime.hpp"
 #include "glinda/runtime/scoped_value.hpp"
@@ -52,11 +51,7 @@ void run(const Loop& loop) {
   const Lease tuner = runtime.lease({loop.site, loop.label, loop.size, loop.threads, choices});
   if (loop.offload != nullptr && runtime.devices().moves_data()) {
     run_with_declared_data(loop, runtime, tuner);
-  } else if (Survey::current() == nullptr && tuner->take_untimed_call()) {
-    const long tick = coarse_tick();
-    run_blocks(loop, {tuner.name(), tuner->next().form}, 1);
-    if (coarse_tick() != tick) tuner->time_next_call();  // The loop may have turned heavy.
-  } else {
+  } else if (Survey::current() != nullptr || !tuner->run_untimed([&] { repeat_call(loop, tuner); })) {
     run_call(loop, runtime, tuner, nullptr);
   }
 }

@@ -62,8 +62,10 @@ void run_on_gpu(const FormLoop& loop, const std::string& name, Runtime& runtime,
 
 void run_on_host(const FormLoop& loop, const std::string& name, Runtime& runtime, Tuner& tuner) {
   const Variant variant = tuner.next();
+  const auto run_form = [&] { loop.run(name, variant.form, nullptr); };
+  if (tuner.run_untimed(run_form)) return;
   const double start = now();
-  loop.run(name, variant.form, nullptr);
+  run_form();
   runtime.finish(tuner, {variant, loop.size, start, now() - start});
 }
 

@@ -84,8 +84,8 @@ void Tuner::finish(const Outcome& outcome) {
   seconds_ += outcome.seconds;
   if (learns()) learn(outcome);
   const Variant variant = next();
-  if (variant == outcome.variant && variant.mode == Mode::one_thread && !is_exploring() &&
-      outcome.seconds < 2e-6 && choices_.window(variant) == 0) {
+  const bool measures = variant.mode == Mode::balanced || uses_device(variant.mode);
+  if (variant == outcome.variant && !measures && !is_exploring() && outcome.seconds < 5e-6) {
     // The count varies, so that it cannot fall into step with a program that alternates between inputs.
     untimed_calls_ = 8 + static_cast<int>(static_cast<std::uint64_t>(calls_) * 0x9E3779B97F4A7C15U >> 61U);
   }

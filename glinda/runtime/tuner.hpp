@@ -7,6 +7,7 @@
 
 #include "glinda/explain.hpp"
 #include "glinda/runtime/choices.hpp"
+#include "glinda/runtime/clock.hpp"
 #include "glinda/runtime/cost_hints.hpp"
 #include "glinda/runtime/gpu_loop_state.hpp"
 #include "glinda/runtime/loop_model.hpp"
@@ -85,15 +86,17 @@ class Tuner {
   bool wants_profile() const { return learns() && (selector_.warming_up() || model.profiling_is_due()); }
   void finish(const Outcome& outcome);
 
-  /// True if the call is to run on one thread, and is so short that reading the clock would show.
-  bool take_untimed_call() {
+  /// Calls `run` if the loop's calls are so short that reading the clock would show, and says whether it did.
+  template <class Run>
+  bool run_untimed(const Run& run) {
     if (untimed_calls_ == 0) return false;
     --untimed_calls_;
     ++calls_;
+    const long tick = coarse_tick();
+    run();
+    if (coarse_tick() != tick) untimed_calls_ = 0;  // The loop may have turned heavy.
     return true;
   }
-
-  void time_next_call() { untimed_calls_ = 0; }
 
   std::int64_t calls() const { return calls_; }
   bool is_restored() const { return restored_; }
