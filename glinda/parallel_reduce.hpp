@@ -34,7 +34,10 @@ void reduce_ordered(std::string_view label, const Part& part, const Body& body, 
   using Domain = decltype(domain_of(part));
   const Domain domain = domain_of(part);
   const std::size_t bytes = reduction.cells() * sizeof(typename Reduction::Cell);
-  const ReductionTree tree(domain.size, bytes, Domain::least_leaf);
+  // Short leaves let a sum's additions overlap. Branches gain nothing from them.
+  constexpr std::int64_t least_leaf =
+      std::max<std::int64_t>(Domain::least_leaf, BestOf<Reduction>::has_place ? 64 : 1);
+  const ReductionTree tree(domain.size, bytes, least_leaf);
   const std::size_t values_at =
       (tree.groups * sizeof(std::int64_t) / cache_line_bytes + 1) * cache_line_bytes;
   const Scratch scratch(values_at + (tree.groups + 1 + tree.leaves) * bytes);

@@ -4,10 +4,12 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 
 #include "glinda/detail/device_kernels.hpp"
 #include "glinda/detail/forms.hpp"
 #include "glinda/detail/reduction_tree.hpp"
+#include "glinda/detail/running_best.hpp"
 
 namespace glinda::detail {
 
@@ -26,6 +28,11 @@ struct Values {
 template <class Reduction, class Body>
 struct Reducing {
   using Cell = typename Reduction::Cell;
+  using Best = BestOf<Reduction>;
+
+  /// A best element's place seldom changes. In a register it would be updated by conditional moves, which
+  /// take twice as long as a branch that is not taken.
+  static constexpr bool in_memory = Reduction::has_many_cells || Best::has_place;
 
   Reduction reduction;
   Body body;
@@ -92,7 +99,7 @@ struct UnorderedReduceJob {
   void operator()(Worker& worker) const {
     Cell* own = values[worker.index + 1];
     while (const Claim claim = worker.next()) {
-      if constexpr (decltype(reducer.reduction)::has_many_cells) {
+      if constexpr (Reducer::in_memory) {
         domain.in_form(claim, worker, [&](auto... indices) { reducer.apply(own, indices...); });
       } else {
         Cell local = *own;
@@ -125,6 +132,7 @@ struct UnorderedReduceJob {
 template <class Domain, class Reducer>
 struct OrderedReduceJob {
   using Cell = typename Reducer::Cell;
+  static constexpr bool resumes = Reducer::Best::exists;
 
   Domain domain;
   Reducer reducer;
@@ -136,14 +144,16 @@ struct OrderedReduceJob {
 
   void operator()(Worker& worker) const {
     std::int64_t joining_at = -1;
+    std::conditional_t<resumes, RunningBest<Reducer>, Nothing> best;
     while (const Claim claim = worker.next()) {
       for (std::int64_t leaf = claim.begin; leaf < claim.end;) {
         const std::int64_t group = leaf >> tree.group_shift;
-        const std::int64_t end = std::min(claim.end, (group + 1) << tree.group_shift);
+        std::int64_t end = std::min(claim.end, (group + 1) << tree.group_shift);
+        if constexpr (resumes) end = best.begin_run(reducer, leaf, end);
         const bool opens = leaf == group << tree.group_shift;
         const bool joins = opens || leaf == joining_at;
         if (opens) reducer.init(groups[group]);
-        run_leaves(leaf, end, joins ? groups[group] : nullptr);
+        run_leaves(leaf, end, joins ? groups[group] : nullptr, best);
         if (joins) joining_at = joined_until[group] = end;
         leaf = end;
       }
@@ -151,8 +161,9 @@ struct OrderedReduceJob {
   }
 
   /// One copy of the body serves every plan, so that the compiler cannot round two copies differently.
-  void run_leaves(std::int64_t first, std::int64_t last, Cell* group) const {
-    constexpr bool in_memory = decltype(reducer.reduction)::has_many_cells;
+  template <class Best>
+  void run_leaves(std::int64_t first, std::int64_t last, Cell* group, [[maybe_unused]] Best& best) const {
+    constexpr bool in_memory = Reducer::in_memory;
     const std::int64_t leaf_size = tree.leaf_size;
     const std::int64_t size = domain.size;
     Cell local_sum{};
@@ -162,7 +173,11 @@ struct OrderedReduceJob {
       Cell local;
       // Leaves that are joined at once reuse one place, which then stays in the cache.
       Cell* value = !in_memory ? &local : leaves[group != nullptr ? first : leaf];
-      reducer.init(value);
+      if constexpr (resumes) {
+        new (value) Cell(best.start());
+      } else {
+        reducer.init(value);
+      }
       domain.advance(cursor, std::min(leaf_size, size - leaf * leaf_size),
                      [&](auto... indices) { reducer.apply(value, indices...); });
       if (group != nullptr) {
@@ -172,6 +187,10 @@ struct OrderedReduceJob {
       }
     }
     if (!in_memory && group != nullptr) *group = local_sum;
+    if constexpr (resumes) {
+      if (group != nullptr) return best.note(reducer, group);
+      for (std::int64_t leaf = first; leaf < last; ++leaf) best.note(reducer, leaves[leaf]);
+    }
   }
 
   void conclude() const {

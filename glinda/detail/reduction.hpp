@@ -171,6 +171,14 @@ template <class... Parameters>
 inline constexpr bool is_exact_reducer<Kokkos::Min<Parameters...>> = true;
 template <class... Parameters>
 inline constexpr bool is_exact_reducer<Kokkos::Max<Parameters...>> = true;
+template <class... Parameters>
+inline constexpr bool is_exact_reducer<Kokkos::LAnd<Parameters...>> = true;
+template <class... Parameters>
+inline constexpr bool is_exact_reducer<Kokkos::LOr<Parameters...>> = true;
+template <class... Parameters>
+inline constexpr bool is_exact_reducer<Kokkos::BAnd<Parameters...>> = true;
+template <class... Parameters>
+inline constexpr bool is_exact_reducer<Kokkos::BOr<Parameters...>> = true;
 
 /// A Kokkos reducer, built in or the user's.
 template <class Tag, class Result>

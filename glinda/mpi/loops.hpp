@@ -92,6 +92,9 @@ struct RankReduction {
   }
 };
 
+template <class Reduction, class Body, class Result>
+struct BestOf<FunctorReduction<void, RankReduction<Reduction, Body>, Result, false>> : BestOf<Reduction> {};
+
 }  // namespace glinda::detail
 
 namespace glinda::mpi {

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <cmath>
 
 #include "tests/api/helpers.hpp"
@@ -48,6 +49,56 @@ TEST(Reduce, AnMDRangeHasTheSameBitsUnderEveryPlan) {
         "tiles", Kokkos::MDRangePolicy<Host, Kokkos::Rank<2>>({0, 0}, {101, 77}),
         [](std::int64_t i, std::int64_t j, double& partial) { partial += wild_term(i * 77 + j); }, sum);
     ASSERT_EQ(sum, sum_in_tree_order(101 * 77, 256));
+  }
+}
+
+/// In no order, and each of 5,003 values comes many times.
+double scattered(std::int64_t i) { return static_cast<double>((i * i * 7919 + 2500) % 5003); }
+
+TEST(Reduce, ABodyMaySkipWhatCannotBeatItsValue) {
+  constexpr std::int64_t n = 100'000;
+  std::atomic<int> looked = 0;
+  const auto beats = [&](std::int64_t i, double best) { return scattered(i) > best && ++looked > 0; };
+  const auto most = [&](std::int64_t i, double& best) { best = beats(i, best) ? scattered(i) : best; };
+  const auto both = [&](std::int64_t i, double& sum, double& best) { sum += 1, most(i, best); };
+  double expected = 0;
+  for (std::int64_t i = 0; i < n; ++i) most(i, expected);
+  in_every_variant({"in-order"}, [&] {
+    double best = 0;
+    double count = 0;
+    looked = 0;
+    glinda::parallel_reduce("alone", HostRange(0, n), most, Kokkos::Max<double, Host>(best));
+    EXPECT_EQ(std::exchange(best, 0), expected);
+    glinda::parallel_reduce("with a sum", HostRange(0, n), both, count, Kokkos::Max<double, Host>(best));
+    EXPECT_THAT(std::pair(best, count), testing::Pair(expected, n));
+    EXPECT_LT(looked, n / 8);  // Leaves that each began afresh would look at a fifth, twice.
+  });
+}
+
+TEST(Reduce, TiesFallAlikeUnderEveryPlan) {
+  using Least = Kokkos::MinLoc<double, std::int64_t, Host>;
+  constexpr std::int64_t n = 200'000;
+  for (const bool later_wins : {false, true}) {
+    const auto body = [later_wins](std::int64_t i, Least::value_type& least) {
+      const double value = std::floor(churn(scattered(i), i % 9000 < 300 ? 50 : 0) / 400);
+      if (value < least.val || (later_wins && value == least.val)) least = {value, i};
+    };
+    // The first leaf that holds the least value decides, by the body's rule.
+    const std::int64_t leaf_size = detail::ReductionTree(n, sizeof(Least::value_type), 64).leaf_size;
+    Least::value_type expected{HUGE_VAL, -1};
+    for (std::int64_t first = 0; first < n; first += leaf_size) {
+      Least::value_type leaf{HUGE_VAL, -1};
+      for (std::int64_t i = first; i < std::min(first + leaf_size, n); ++i) body(i, leaf);
+      if (leaf.val < expected.val) expected = leaf;
+    }
+    for (const char* variant : {"balanced", "cut", "blocks", "one-thread"}) {
+      configure({.variant = variant});
+      for (int call = 0; call < 6; ++call) {
+        Least::value_type least;
+        glinda::parallel_reduce("ties", HostRange(0, n), body, Least(least));
+        ASSERT_THAT(least, testing::FieldsAre(expected.val, expected.loc)) << variant;
+      }
+    }
   }
 }
 

@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "tests/mpi/ranks.hpp"
 
 namespace glinda::test {
@@ -114,6 +116,23 @@ KOKKOS_TEST(RankReductions, SpanTheRanks) {
       EXPECT_GE(counts[0], std::min(n, 34));
     }
   }
+}
+
+TEST(RankReductions, ShowABodyTheBestSoFar) {
+  constexpr int n = 90'000;
+  Distribution shares(MPI_COMM_WORLD, n);
+  std::atomic<int> improved = 0;
+  const auto body = [&](std::int64_t i, double& most) {
+    const auto value = static_cast<double>(i * i % 5003);
+    if (value > most) most = value, ++improved;
+  };
+  double expected = 0;
+  for (int i = 0; i < n; ++i) body(i, expected);
+  double most = 0;
+  improved = 0;
+  mpi::parallel_reduce("most", shares, HostRange(0, n), body, Kokkos::Max<double, Host>(most));
+  EXPECT_EQ(most, expected);
+  EXPECT_LT(improved, shares.share().size() / 12);
 }
 
 TEST(RankReductions, JoinInOrderAndFinishOnce) {
