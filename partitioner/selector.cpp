@@ -178,6 +178,12 @@ void Selector::begin_search(std::span<const Forecast> forecasts, Variant baselin
   }
 }
 
+void Selector::crown(Variant variant) {
+  if (current_ == champion_) current_ = variant;
+  champion_ = candidate(variant).variant;
+  champion_calls_ = 0;
+}
+
 void Selector::adopt_best_forecast(std::span<const Forecast> forecasts) {
   for (const Forecast& forecast : forecasts) candidate(forecast.variant).predicted = forecast.seconds;
   const double predicted = candidate(champion_).predicted;

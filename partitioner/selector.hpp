@@ -56,6 +56,9 @@ class Selector {
   void conclude_search();
   void begin_search(std::span<const Forecast> forecasts, Variant baseline);
 
+  /// Puts a variant in the champion's place, whatever their times.
+  void crown(Variant variant);
+
   /// Crowns a variant that looks clearly faster, without a trial. For programs that call a loop only once.
   void adopt_best_forecast(std::span<const Forecast> forecasts);
 

@@ -28,6 +28,10 @@ inline constexpr std::array<std::string_view, 7> mode_names{"balanced", "cut",  
 constexpr std::string_view name(Mode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }
 constexpr bool uses_host(Mode mode) { return mode != Mode::device; }
 constexpr bool uses_device(Mode mode) { return mode == Mode::split || mode == Mode::device; }
+/// True for the host modes in which no thread helps another.
+constexpr bool has_fixed_shares(Mode mode) {
+  return mode == Mode::cut || mode == Mode::blocks || mode == Mode::one_thread;
+}
 
 /// One way to run a loop. A form is one of the loop's own implementations, such as lanes or a tiling.
 struct Variant {

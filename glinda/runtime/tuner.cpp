@@ -48,7 +48,18 @@ void Tuner::restore(const db::Record& record, std::int64_t size) {
   if (searches() && selector_.measured(champion()) > 0) begin_stint();
 }
 
+bool Tuner::is_unsafe(Mode mode) const {
+  return volatility_.is_erratic() && has_fixed_shares(mode) && key_.threads > 1 &&
+         choices_.permits(Mode::balanced);
+}
+
+void Tuner::keep_safe(Selector& selector) const {
+  if (is_unsafe(selector.champion().mode))
+    selector.crown(choices_.in_mode(selector.champion(), Mode::balanced));
+}
+
 double Tuner::predict(Variant variant, const Selector& selector) const {
+  if (is_unsafe(variant.mode)) return HUGE_VAL;
   const Variant champion = selector.champion();
   // The model knows nothing of a form that runs on its own threads.
   if (variant.mode == Mode::kokkos || champion.mode == Mode::kokkos) return 0;
@@ -79,6 +90,7 @@ std::vector<Forecast> Tuner::forecasts(const Selector& selector) const {
 }
 
 void Tuner::finish(const Outcome& outcome) {
+  volatility_.add(outcome.seconds, outcome.size, outcome.variant == last_.variant);
   last_ = outcome;
   ++calls_;
   seconds_ += outcome.seconds;
@@ -92,6 +104,7 @@ void Tuner::finish(const Outcome& outcome) {
 }
 
 void Tuner::begin_stint() {
+  keep_safe(selector_);
   if (searches()) {
     selector_.begin_search(forecasts(selector_), choices_.baseline());
   } else {
@@ -112,21 +125,22 @@ void Tuner::learn(const Outcome& outcome) {
   } else if (selector_.record(outcome.seconds)) {
     const Variant ran = selector_.current();
     searches() ? selector_.conclude_search() : selector_.conclude();
-    if (ran == champion() &&
-        (ran.mode == Mode::cut || ran.mode == Mode::blocks || ran.mode == Mode::one_thread)) {
-      model.calibrate(ran.mode, selector_.measured(ran));
-    }
+    if (ran == champion() && has_fixed_shares(ran.mode)) model.calibrate(ran.mode, selector_.measured(ran));
     begin_stint();
+  } else {
+    keep_safe(selector_);
   }
 }
 
 Selector Tuner::concluded() const {
   Selector selector = selector_;
   if (searches()) selector.conclude_search();
-  if (tuning_ != Tuning::adapt) return selector;
-  // One cold call, or half a trial, must not overrule what earlier stints measured.
-  if (selector.current() == selector.champion()) selector.conclude();
-  selector.adopt_best_forecast(forecasts(selector));
+  if (tuning_ == Tuning::adapt) {
+    // One cold call, or half a trial, must not overrule what earlier stints measured.
+    if (selector.current() == selector.champion()) selector.conclude();
+    selector.adopt_best_forecast(forecasts(selector));
+  }
+  if (learns()) keep_safe(selector);
   return selector;
 }
 

@@ -13,6 +13,7 @@
 #include "glinda/runtime/loop_model.hpp"
 #include "glinda/settings.hpp"
 #include "partitioner/selector.hpp"
+#include "profiler/volatility.hpp"
 #include "tuning-db/record.hpp"
 
 namespace glinda::detail {
@@ -120,6 +121,9 @@ class Tuner {
  private:
   void learn(const Outcome& outcome);
   void begin_stint();
+  /// Calls on unlike inputs cannot be raced, and a mode that won on a light one would ruin a heavy one.
+  bool is_unsafe(Mode mode) const;
+  void keep_safe(Selector& selector) const;
   double predict(Variant variant, const Selector& selector) const;
   std::vector<Forecast> forecasts(const Selector& selector) const;
   /// The selector as it would stand if the process ended now.
@@ -130,6 +134,7 @@ class Tuner {
   LoopKey key_;
   Choices choices_;
   Selector selector_;
+  Volatility volatility_;
   Outcome last_;
   std::int64_t calls_ = 0;
   double seconds_ = 0;
