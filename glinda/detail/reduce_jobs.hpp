@@ -161,8 +161,10 @@ struct OrderedReduceJob {
   }
 
   /// One copy of the body serves every plan, so that the compiler cannot round two copies differently.
+  /// Inlined, it would leave the body short of registers.
   template <class Best>
-  void run_leaves(std::int64_t first, std::int64_t last, Cell* group, [[maybe_unused]] Best& best) const {
+  GLINDA_NOINLINE void run_leaves(std::int64_t first, std::int64_t last, Cell* group,
+                                  [[maybe_unused]] Best& best) const {
     constexpr bool in_memory = Reducer::in_memory;
     const std::int64_t leaf_size = tree.leaf_size;
     const std::int64_t size = domain.size;
