@@ -110,6 +110,17 @@ Rivals for_hinted(Index n) {
           [=] { Kokkos::parallel_for("loop", HostRange(0, n), cells); }};
 }
 
+/// One label for five inputs in turn, in which no, few or all prices are compounded.
+Rivals for_varying(Index n) {
+  return one_word_apart([n, tax = tax_on(n)](auto loop, auto) {
+    for (const double limit : {0, 101, 21, 0, 40}) {
+      loop(HostRange(0, n), [&tax, limit](Index i) {
+        if (tax.price(i) < limit) tax.tax(i) = std::pow(1.001, tax.price(i));
+      });
+    }
+  });
+}
+
 Rivals for_anywhere(Index n) {
   const PlainTax plain = tax_on(n);
   const auto handled = with_handles(plain);
@@ -192,6 +203,18 @@ Rivals reduce_min_loc(Index n) {
     Cheapest::value_type best;
     reduce(HostRange(0, n), body, Cheapest(best));
     sink = best.val;
+  });
+}
+
+/// The body skips each price that is too low to give a new maximum.
+Rivals reduce_pruned(Index n) {
+  const auto body = [price = prices(n)](Index i, double& most) {
+    if (price(i) > most) most = std::max(most, price(i) * std::tanh(price(i)));
+  };
+  return one_word_apart([=](auto, auto reduce) {
+    double most = 0;
+    reduce(HostRange(0, n), body, Kokkos::Max<double, Kokkos::HostSpace>(most));
+    sink = most;
   });
 }
 
@@ -316,12 +339,14 @@ void measure_calls(Suite& suite, Ledger& ledger) {
   const std::vector<std::pair<std::string, Rivals (*)(Index)>> interfaces{
       {"for-range", for_range},
       {"for-hinted", for_hinted},
+      {"for-varying", for_varying},
       {"for-anywhere", for_anywhere},
       {"for-tiles", for_tiles},
       {"for-teams", for_teams},
       {"reduce-sum", reduce_sum},
       {"reduce-any-order", reduce_any_order},
       {"reduce-min-loc", reduce_min_loc},
+      {"reduce-pruned", reduce_pruned},
       {"reduce-tiles", reduce_tiles},
       {"reduce-teams", reduce_teams},
       {"scan", scan},

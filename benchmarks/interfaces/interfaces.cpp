@@ -9,7 +9,7 @@ int main(int argc, char** argv) try {
   using namespace glinda::bench;
   Ledger ledger;
   // First, while this process is small: a child's peak memory starts from its parent's.
-  Suite commands(argc, argv, 7);
+  Suite commands(argc, argv, 15);
   measure_commands(commands, ledger);
   Suite calls(argc, argv);
   measure_calls(calls, ledger);
