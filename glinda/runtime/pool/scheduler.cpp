@@ -36,9 +36,9 @@ void Scheduler::run() {
     std::ranges::stable_sort(urgent_, {}, &TaskNode::due);
     dispatch();
   }
-  launch_on_host("glinda: pool", places_.lanes(host_place), [this](int /*thread*/) {
+  launch_on_host("glinda: pool", places_.lanes(host_place), [this](int thread) {
     const std::lock_guard lock(monitor_);
-    serve();
+    serve(thread);
   });
   for (Place place = 1; place < places_.all(); ++place) {
     for (const Lane& lane : lanes_[place]) lane.queue->feeder.wait();
@@ -52,11 +52,11 @@ std::span<TaskNode* const> Scheduler::urgent() {
   return std::span(urgent_).subspan(first_urgent_);
 }
 
-void Scheduler::serve() {
+void Scheduler::serve(int thread) {
   Station& host = stations_[host_place];
   while (wanted_ > 0 || running_ > 0) {
     if (wanted_ > 0 && host.may_start(urgent())) {
-      run_on_host();
+      run_on_host(thread);
       continue;
     }
     Running* neediest = nullptr;
@@ -64,11 +64,11 @@ void Scheduler::serve() {
       if (running->workers_taken < running->workers && (neediest == nullptr || *neediest < *running))
         neediest = running;
     }
-    neediest != nullptr ? run_workers(*neediest, 1) : monitor_.wait();
+    neediest != nullptr ? run_own_worker(*neediest, thread) : monitor_.wait();
   }
 }
 
-void Scheduler::run_on_host() {
+void Scheduler::run_on_host(int thread) {
   Running running;
   stations_[host_place].start(running);
   ++running_;
@@ -76,7 +76,7 @@ void Scheduler::run_on_host() {
   // Idle threads are woken only now, so that a chain of brief tasks stays on one.
   if (stations_[host_place].waiting() > 0) monitor_.notify();
   const auto launch = [&](int count, FunctionRef<void(int)> worker, double& busy_seconds) {
-    run_shared(running, count, worker, busy_seconds);
+    run_shared(running, thread, count, worker, busy_seconds);
   };
   monitor_.unlock();
   const TaskRunner::Result result =
@@ -85,14 +85,25 @@ void Scheduler::run_on_host() {
   end(running, result);
 }
 
-void Scheduler::run_workers(Running& running, int count) {
-  const int first = std::exchange(running.workers_taken, running.workers_taken + count);
+/// A thread takes the same part of every task, whose rows may then still be in its cache.
+void Scheduler::run_own_worker(Running& running, int thread) {
+  std::vector<bool>& is_taken = running.is_taken;
+  const int index =
+      thread < running.workers && !is_taken[thread]
+          ? thread
+          : static_cast<int>(std::find(is_taken.begin(), is_taken.end(), false) - is_taken.begin());
+  is_taken[index] = true;
+  ++running.workers_taken;
+  run_workers(running, [&] { running.worker(index); });
+}
+
+void Scheduler::run_workers(Running& running, FunctionRef<void()> run) {
   ++running.workers_busy;
   monitor_.unlock();
   const double start = now();
   std::exception_ptr fault;
   try {
-    for (int index = first; index < first + count; ++index) running.worker(index);
+    run();
   } catch (...) {
     fault = std::current_exception();
   }
@@ -100,18 +111,26 @@ void Scheduler::run_workers(Running& running, int count) {
   monitor_.lock();
   running.busy_seconds += seconds;
   if (fault) running.fault = std::move(fault);
-  if (--running.workers_busy == 0 && first > 0) monitor_.notify();
+  if (--running.workers_busy == 0) monitor_.notify();
 }
 
-void Scheduler::run_shared(Running& running, int count, FunctionRef<void(int)> worker, double& busy_seconds) {
+void Scheduler::run_shared(Running& running, int thread, int count, FunctionRef<void(int)> worker,
+                           double& busy_seconds) {
   const std::lock_guard lock(monitor_);
   running.worker = worker;
   running.workers = count;
   running.workers_taken = 0;
+  running.is_taken.assign(count, false);
   monitor_.notify();
-  run_workers(running, 1);
-  // Their work has mostly been stolen by now.
-  if (running.workers_taken < count) run_workers(running, count - running.workers_taken);
+  run_own_worker(running, thread);
+  // The work of those that nobody has taken has mostly been stolen by now.
+  if (std::exchange(running.workers_taken, count) < count) {
+    run_workers(running, [&] {
+      for (int index = 0; index < count; ++index) {
+        if (!running.is_taken[index]) running.worker(index);
+      }
+    });
+  }
   while (running.workers_busy > 0) monitor_.wait();
   busy_seconds += std::exchange(running.busy_seconds, 0);
   if (running.fault) std::rethrow_exception(std::exchange(running.fault, nullptr));

@@ -30,10 +30,12 @@ class Scheduler {
   };
 
   // All but run_shared() are called with the monitor held.
-  void serve();
-  void run_on_host();
-  void run_shared(Running& running, int count, FunctionRef<void(int)> worker, double& busy_seconds);
-  void run_workers(Running& running, int count);
+  void serve(int thread);
+  void run_on_host(int thread);
+  void run_shared(Running& running, int thread, int count, FunctionRef<void(int)> worker,
+                  double& busy_seconds);
+  void run_own_worker(Running& running, int thread);
+  void run_workers(Running& running, FunctionRef<void()> run);
   void start_lanes(Place place);
 
   void make_ready(TaskNode& node);

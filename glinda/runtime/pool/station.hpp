@@ -38,6 +38,7 @@ struct Running : Ready {
   /// While the task has workers that nobody has begun, idle threads may take them.
   FunctionRef<void(int)> worker;
   int workers = 0;
+  std::vector<bool> is_taken;
   int workers_taken = 0;
   int workers_busy = 0;
   double busy_seconds = 0;
