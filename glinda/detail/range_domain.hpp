@@ -35,6 +35,16 @@ struct RangeDomain {
     for (Index i = index(begin), last = index(end); i < last; ++i) visit(i);
   }
 
+  /// Cuts a long range at its first round index. From any other, each vector would straddle two cache lines.
+  template <class Run>
+  GLINDA_ALWAYS_INLINE void in_aligned_parts(std::int64_t begin, std::int64_t end, const Run& run) const {
+    const auto head = static_cast<std::int64_t>(-static_cast<std::uint64_t>(index(begin)) % 16);
+    for (std::int64_t cut = head == 0 || end - begin < 256 ? end : begin + head; begin < end; cut = end) {
+      run(begin, cut);
+      begin = cut;
+    }
+  }
+
   static std::int64_t cursor_at(std::int64_t position) { return position; }
 
   template <class Visit>
@@ -64,7 +74,8 @@ struct RangeDomain {
         return;
       }
     }
-    in_order(claim.begin, claim.end, visit);
+    in_aligned_parts(claim.begin, claim.end,
+                     [&](std::int64_t begin, std::int64_t end) { in_order(begin, end, visit); });
   }
 };
 

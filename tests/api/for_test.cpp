@@ -180,5 +180,20 @@ KOKKOS_TEST(Scan, IsPassedOn) {
   EXPECT_THAT(cells_of(starts), testing::ElementsAre(0, 0, 1, 3, 6));
 }
 
+TEST(For, CutsALongClaimAtARoundIndex) {
+  for (const std::int64_t first : {-37, 0, 5}) {
+    const detail::RangeDomain<std::int64_t, false> domain(HostRange(first, 2000));
+    for (std::int64_t begin = 0; begin < 40; ++begin) {
+      std::vector<std::int64_t> cuts{begin};
+      domain.in_aligned_parts(begin, 1000, [&](std::int64_t from, std::int64_t to) {
+        EXPECT_EQ(from, cuts.back());
+        EXPECT_TRUE(to - from < 16 || domain.index(from) % 16 == 0);
+        cuts.push_back(to);
+      });
+      EXPECT_EQ(cuts.back(), 1000);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace glinda::test
