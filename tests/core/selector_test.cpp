@@ -83,19 +83,25 @@ TEST(Selector, NeverTriesARivalPredictedToLose) {
   }
 }
 
-TEST(Selector, FindsOutThatAShortCallsPredictionWasInflated) {
+/// Makes short calls, of which a balanced one takes 1 µs, and counts those that ran on one thread.
+int calls_on_one_thread(Selector& selector, bool searches, double one_thread_seconds) {
   const std::array forecasts{Forecast{{Mode::balanced}, 3e-6}, Forecast{{Mode::one_thread}, 6e-6}};
+  int count = 0;
+  for (int call = 0; call < 10'000; ++call) {
+    const bool alone = selector.current().mode == Mode::one_thread;
+    count += alone ? 1 : 0;
+    if (!selector.record(alone ? one_thread_seconds : 1e-6)) continue;
+    searches ? selector.conclude_search() : selector.conclude();
+    searches ? selector.begin_search(forecasts, {}) : selector.begin_stint(forecasts);
+  }
+  return count;
+}
+
+TEST(Selector, FindsOutThatAShortCallsPredictionWasInflated) {
   for (const bool searches : {false, true}) {
     for (const double one_thread_seconds : {0.2e-6, 6e-6}) {
       Selector selector;
-      int on_one_thread = 0;
-      for (int call = 0; call < 10'000; ++call) {
-        const bool alone = selector.current().mode == Mode::one_thread;
-        on_one_thread += alone ? 1 : 0;
-        if (!selector.record(alone ? one_thread_seconds : 1e-6)) continue;
-        searches ? selector.conclude_search() : selector.conclude();
-        searches ? selector.begin_search(forecasts, {}) : selector.begin_stint(forecasts);
-      }
+      const int on_one_thread = calls_on_one_thread(selector, searches, one_thread_seconds);
       EXPECT_EQ(selector.champion().mode, one_thread_seconds < 1e-6 ? Mode::one_thread : Mode::balanced);
       EXPECT_TRUE(one_thread_seconds < 1e-6 || on_one_thread <= 6) << on_one_thread;
     }
