@@ -9,7 +9,7 @@ endfunction()
 # For code with hot loops. Lanes vectorise only without errno and traps; without contraction, scalar and
 # vector code round alike, so results do not depend on the variant. Unaligned, a tight loop's speed is down to luck.
 function(glinda_kernel_flags target)
-  target_compile_options(${target} PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=off -falign-loops=32
+  target_compile_options(${target} PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=off -falign-loops=64
     $<$<CXX_COMPILER_ID:GNU>:-falign-jumps=32>)
   if(GLINDA_ARCH)
     target_compile_options(${target} PRIVATE -march=${GLINDA_ARCH})
