@@ -30,7 +30,9 @@ struct ForJob {
 
   void operator()(Worker& worker) const {
     while (const Claim claim = worker.next()) {
-      domain.in_form(claim, worker, [this](auto... indices) { call<Tag>(body, indices...); });
+      domain.in_form(claim, worker, [this](const auto& loop) {
+        loop([this](auto... indices) { call<Tag>(body, indices...); });
+      });
     }
   }
 

@@ -74,11 +74,8 @@ struct ClassBody {
 template <class Domain, class Variant>
 GLINDA_NOINLINE void run_on_host(const Domain& domain, const Variant& variant,
                                  [[maybe_unused]] std::int64_t begin, [[maybe_unused]] std::int64_t end) {
-  if constexpr (Variant::kind == VariantKind::each) {
-    domain.in_aligned_parts(begin, end, [&](std::int64_t first, std::int64_t last) {
-      domain.in_order(first, last, variant.function);
-    });
-  }
+  if constexpr (Variant::kind == VariantKind::each)
+    domain.in_order(begin, end, [&variant](const auto& loop) { loop(variant.function); });
   if constexpr (Variant::kind == VariantKind::ranges)
     variant.function(domain.index(begin), domain.index(end));
   if constexpr (Variant::kind == VariantKind::on_host) variant.function();

@@ -98,15 +98,16 @@ struct UnorderedReduceJob {
 
   void operator()(Worker& worker) const {
     Cell* own = values[worker.index + 1];
-    while (const Claim claim = worker.next()) {
+    const auto run = [this, own](const auto& loop) {
       if constexpr (Reducer::in_memory) {
-        domain.in_form(claim, worker, [&](auto... indices) { reducer.apply(own, indices...); });
+        loop([&](auto... indices) { reducer.apply(own, indices...); });
       } else {
         Cell local = *own;
-        domain.in_form(claim, worker, [&](auto... indices) { reducer.apply(&local, indices...); });
+        loop([&](auto... indices) { reducer.apply(&local, indices...); });
         *own = local;
       }
-    }
+    };
+    while (const Claim claim = worker.next()) domain.in_form(claim, worker, run);
   }
 
   static std::span<const Form> device_forms() { return device_reduce_forms; }

@@ -44,15 +44,17 @@ class TileDomain {
     walk(whole_, cursor, count, visit);
   }
 
-  template <class Visit>
-  GLINDA_ALWAYS_INLINE void in_form(const Claim& claim, const Worker& worker, const Visit& visit) const {
+  template <class Run>
+  GLINDA_ALWAYS_INLINE void in_form(const Claim& claim, const Worker& worker, const Run& run) const {
     const bool tiled = worker.form != 0;
     const Point& tile = worker.form == 1 ? square_tile_ : given_tile_;
     const std::int64_t last_tile = tiled ? tile_at(claim.end, tile) : 1;
     for (std::int64_t number = tiled ? tile_at(claim.begin, tile) : 0; number < last_tile; ++number) {
       const Box box = tiled ? tile_box(number, tile) : whole_;
       Point point = point_at(box, tiled ? 0 : claim.begin);
-      walk(box, point, tiled ? box.volume() : claim.end - claim.begin, visit);
+      run([&](const auto& visit) {
+        walk(box, point, tiled ? box.volume() : claim.end - claim.begin, visit);
+      });
     }
   }
 
