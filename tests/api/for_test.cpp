@@ -184,13 +184,13 @@ TEST(For, CutsALongClaimAtARoundIndex) {
   for (const std::int64_t first : {-37, 0, 5}) {
     const detail::RangeDomain<std::int64_t, false> domain(HostRange(first, 2000));
     for (std::int64_t begin = 0; begin < 40; ++begin) {
-      std::vector<std::int64_t> cuts{begin};
-      domain.in_aligned_parts(begin, 1000, [&](std::int64_t from, std::int64_t to) {
-        EXPECT_EQ(from, cuts.back());
-        EXPECT_TRUE(to - from < 16 || domain.index(from) % 16 == 0);
-        cuts.push_back(to);
+      std::int64_t next = first + begin;
+      domain.in_order(begin, 1000, [&](const auto& loop) {
+        const std::int64_t from = next;
+        loop([&](std::int64_t i) { next += i == next ? 1 : 10'000; });
+        EXPECT_TRUE(next - from < 16 || from % 16 == 0);
       });
-      EXPECT_EQ(cuts.back(), 1000);
+      EXPECT_EQ(next, first + 1000);
     }
   }
 }
